@@ -1,0 +1,70 @@
+package queue
+
+import (
+	"time"
+
+	"traybridge/internal/question"
+)
+
+const (
+	abandonAfter = 10 * time.Minute
+	// retrySave spaces out sweeps while the disk refuses them.
+	retrySave = 30 * time.Second
+)
+
+// deadline returns when the entry next changes by itself, and how.
+func (e *entry) deadline() (at time.Time, change func(*question.Question)) {
+	consider := func(applies bool, when time.Time, what func(*question.Question)) {
+		if applies && (change == nil || when.Before(at)) {
+			at, change = when, what
+		}
+	}
+	current := e.question
+	consider(current.Open(), current.ExpiresAt, expire)
+	consider(current.Open() && current.Agent == question.Gone && current.Draft.Empty() && e.dialogs == 0,
+		current.AgentSince.Add(abandonAfter), abandon)
+	consider(current.AgentWaiting() && e.waiters == 0, e.expectedUntil, park)
+	return at, change
+}
+
+func expire(open *question.Question)  { end(open, question.Expired) }
+func abandon(open *question.Question) { end(open, question.Abandoned) }
+func park(live *question.Question)    { live.Agent, live.AgentSince = question.Parked, now() }
+
+// schedule sets the one timer to the earliest deadline; an empty queue has none. q.mu is held.
+func (q *Queue) schedule() { q.scheduleAfter(0) }
+
+func (q *Queue) scheduleAfter(atLeast time.Duration) {
+	if q.timer != nil {
+		q.timer.Stop()
+	}
+	var earliest time.Time
+	for _, e := range q.entries {
+		if at, change := e.deadline(); change != nil && (earliest.IsZero() || at.Before(earliest)) {
+			earliest = at
+		}
+	}
+	if !earliest.IsZero() && !q.closed {
+		q.timer = time.AfterFunc(max(earliest.Sub(now()), atLeast), q.sweep)
+	}
+}
+
+func (q *Queue) sweep() {
+	err := q.commit(mustSave, func(b *batch) error {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		for id, e := range q.entries {
+			if at, change := e.deadline(); change != nil && !at.After(now()) && b.staged[id] == nil {
+				b.edit(e.question, change)
+			}
+		}
+		return nil
+	})
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if err != nil {
+		q.scheduleAfter(retrySave)
+	} else {
+		q.schedule()
+	}
+}

@@ -1,0 +1,48 @@
+package i18n
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Error is a failure that people read. It stays a key with arguments until it is
+// shown, so that it crosses the socket and appears in the reader's own language.
+// The message "KEY.hint", if there is one, names the next step.
+type Error struct {
+	Key   string `json:"key"`
+	Args  []any  `json:"args,omitempty"`
+	cause error
+}
+
+// NewError takes args as T does. An argument that is an error becomes the cause.
+func NewError(key string, args ...any) error {
+	e := &Error{Key: key}
+	for _, arg := range args {
+		if cause, isError := arg.(error); isError {
+			e.cause = cause
+		}
+		e.Args = append(e.Args, fmt.Sprint(arg))
+	}
+	return e
+}
+
+func (e *Error) Error() string { return T(e.Key, e.Args...) }
+func (e *Error) Unwrap() error { return e.cause }
+
+// HasKey reports whether err is the catalogue error with this key.
+func HasKey(err error, key string) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.Key == key
+}
+
+// Explain returns the cause of any error and, where the catalogue has one, a hint.
+func (l Language) Explain(err error) (cause, hint string) {
+	e, ok := errors.AsType[*Error](err)
+	if !ok {
+		return err.Error(), ""
+	}
+	if _, has := l.Messages()[e.Key+".hint"]; has {
+		hint = l.T(e.Key+".hint", e.Args...)
+	}
+	return l.T(e.Key, e.Args...), hint
+}
