@@ -1,0 +1,143 @@
+package config
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gofrs/flock"
+	"go.yaml.in/yaml/v3"
+
+	"traybridge/internal/files"
+	"traybridge/internal/i18n"
+)
+
+// File edits config.yaml: it checks first, keeps comments, and leaves a broken file alone.
+type File struct {
+	Path  string
+	saved func()
+}
+
+// Set stores a value, given as text; a list is JSON, YAML or words with commas.
+// An empty project means the global settings.
+func (f File) Set(key, value, project string) error {
+	return f.Apply(map[string]*string{key: &value}, project)
+}
+
+// Unset removes a key, so that the global value or the default applies again.
+func (f File) Unset(key, project string) error {
+	return f.Apply(map[string]*string{key: nil}, project)
+}
+
+// Apply sets several keys, and unsets the nil ones, all or none.
+func (f File) Apply(values map[string]*string, project string) error {
+	if project != "" && !filepath.IsAbs(project) {
+		return i18n.NewError("config.no_folder", "path", quoted(project))
+	}
+	var changes []change
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		checked, err := newChange(key, values[key], project)
+		if err != nil {
+			return err
+		}
+		changes = append(changes, checked)
+	}
+	return f.rewrite(func() (string, error) {
+		_, text, err := read(f.Path)
+		for i := 0; err == nil && i < len(changes); i++ {
+			text, err = changes[i].applyTo(text)
+		}
+		return text, err
+	})
+}
+
+// rewrite replaces the file with new text, if that is good, in turn with other processes.
+func (f File) rewrite(compose func() (string, error)) error {
+	lock := flock.New(hiddenBeside(f.Path, ".lock"))
+	err := os.MkdirAll(filepath.Dir(f.Path), 0o700)
+	if err == nil {
+		err = lock.Lock()
+	}
+	if err != nil {
+		return i18n.NewError("config.unwritable", "path", f.Path, "cause", err)
+	}
+	defer lock.Close()
+
+	text, err := compose()
+	if err != nil {
+		return err
+	}
+	if len(text) > maxFileBytes {
+		return i18n.NewError("config.too_large", "path", f.Path)
+	}
+	if _, problem := parse(text, f.Path); problem != nil {
+		return problem.cause
+	}
+	if err := files.ReplaceText(f.Path, text); err != nil {
+		return i18n.NewError("config.unwritable", "path", f.Path, "cause", err)
+	}
+	keepAsLastGood(f.Path, text)
+	if f.saved != nil {
+		f.saved()
+	}
+	return nil
+}
+
+// change sets one key, or removes it when value is nil.
+type change struct {
+	key     string
+	project string
+	value   *yaml.Node
+}
+
+func newChange(key string, text *string, project string) (change, error) {
+	field, err := Lookup(key)
+	if err != nil {
+		return change{}, err
+	}
+	checked := change{key: field.Key, project: project}
+	if err := field.checkScope(project != ""); err != nil || text == nil {
+		return checked, err
+	}
+	given, err := field.node(*text)
+	if err != nil {
+		return checked, err
+	}
+	field = new(Settings).fields()[fieldIndex(field.Key)]
+	if err := field.assign(given, ""); err != nil {
+		return checked, err
+	}
+	value := field.value()
+	if field.Kind == Path {
+		value = *text // ~ stays ~
+	}
+	checked.value = valueNode(value)
+	return checked, nil
+}
+
+func valueNode(value any) *yaml.Node {
+	node := &yaml.Node{Kind: yaml.SequenceNode}
+	switch value := value.(type) {
+	case string:
+		return textNode(value)
+	case []string:
+		node.Style = yaml.FlowStyle
+		for _, item := range value {
+			node.Content = append(node.Content, textNode(item))
+		}
+	case []QuickReply:
+		for _, reply := range value {
+			item := &yaml.Node{Kind: yaml.MappingNode}
+			for _, part := range [][2]string{{"id", reply.ID}, {"label", reply.Label}, {"text", reply.Text}} {
+				if part[1] != "" {
+					item.Content = append(item.Content, textNode(part[0]), textNode(part[1]))
+				}
+			}
+			node.Content = append(node.Content, item)
+		}
+	default:
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: Format(value)}
+	}
+	return node
+}
