@@ -11,13 +11,13 @@ import (
 const betweenWaits = 2 * time.Minute
 
 // Wait returns the question once it has ended, or after limit while it is still
-// open. When ctx ends first, the agent counts as gone.
+// open; a limit of 0 only looks. When ctx ends first, the agent counts as gone.
 func (q *Queue) Wait(ctx context.Context, id string, limit time.Duration) (*question.Question, error) {
 	e := q.adjust(id, func(e *entry) { e.waiters++ })
 	if e == nil {
 		return q.Get(id)
 	}
-	q.attend(id)
+	q.setAttendance(id, question.Attending)
 	timer := time.NewTimer(limit)
 	defer timer.Stop()
 	select {
@@ -36,7 +36,7 @@ func (q *Queue) Wait(ctx context.Context, id string, limit time.Duration) (*ques
 		q.Cancel(id)
 		return nil, err
 	}
-	if !latest.Open() {
+	if !latest.Open() || limit == 0 {
 		return latest, nil
 	}
 	err := q.commit(tryToSave, func(b *batch) (err error) {
@@ -50,12 +50,7 @@ func (q *Queue) Wait(ctx context.Context, id string, limit time.Duration) (*ques
 
 // Poll notes that the asker looked in, and will again after interval.
 func (q *Queue) Poll(id string, interval time.Duration) {
-	if q.adjust(id, func(e *entry) { e.expectedUntil = now().Add(interval + betweenWaits) }) != nil {
-		q.attend(id)
-	}
-}
-
-func (q *Queue) attend(id string) {
+	q.adjust(id, func(e *entry) { e.expectedUntil = now().Add(interval + betweenWaits) })
 	if live := q.live(id); live != nil && live.Agent != question.Attending {
 		q.setAttendance(id, question.Attending)
 	}

@@ -41,6 +41,8 @@ type Request struct {
 	// TTL is how long the question stays open; nil leaves that to the settings.
 	TTL       *time.Duration `json:"ttl,omitempty"`
 	Overrides Overrides      `json:"overrides,omitzero"`
+	// Fallback is what a poller reads after expiry. It is fixed when asked, since an outcome never changes.
+	Fallback string `json:"fallback,omitempty"`
 }
 
 // Overrides are settings from one shim's environment, for its questions alone.

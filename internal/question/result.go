@@ -9,8 +9,10 @@ type Wait struct {
 	// ID names the question when Ask is nil.
 	ID  string        `json:"id,omitempty"`
 	For time.Duration `json:"for"`
-	// UnlessHandedOver returns at once, with Result.Stale, if an agent has the outcome already.
-	UnlessHandedOver bool `json:"unless_handed_over,omitempty"`
+	// Retry marks a call that repeats an earlier one's arguments without naming its id.
+	Retry bool `json:"retry,omitempty"`
+	// Summary is the text, if any, that came with ID.
+	Summary string `json:"summary,omitempty"`
 }
 
 // Image is a picture for the agent, encoded as PNG or JPEG.
@@ -33,10 +35,10 @@ type Result struct {
 	Logs       string `json:"logs,omitempty"`
 	SuffixMode string `json:"suffix_mode,omitempty"`
 
-	// Shown is the start of the summary that the human saw, and Digest identifies all of it.
-	Shown  string `json:"shown,omitempty"`
-	Digest string `json:"digest,omitempty"`
-	// Stale answers Wait.UnlessHandedOver.
+	// Shown is the start of what the human really saw, when Wait.Summary differs from it.
+	Shown string `json:"shown,omitempty"`
+	// Stale: a retry, or a new summary, met an outcome that was handed over already.
+	// The call is a new question.
 	Stale bool `json:"stale,omitempty"`
 
 	// EndTurn: the agent has waited max_waits times. Unreachable: no surface can show the question.

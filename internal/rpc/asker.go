@@ -1,0 +1,73 @@
+package rpc
+
+import (
+	"context"
+	"time"
+
+	"traybridge/internal/i18n"
+	"traybridge/internal/question"
+)
+
+// replyGrace is how long past a wait's end the daemon may take before it counts as hung.
+const replyGrace = 5 * time.Second
+
+// Wait carries on across the death or restart of the daemon.
+func (c *Client) Wait(ctx context.Context, wait question.Wait) (result question.Result, err error) {
+	deadline := time.Now().Add(wait.For)
+	err = c.persist(ctx, deadline, func(ctx context.Context) error {
+		wait.For = min(wait.For, max(time.Until(deadline), time.Millisecond))
+		return c.Call(ctx, MethodWait, wait, &result)
+	})
+	return result, err
+}
+
+// Post asks without waiting.
+func (c *Client) Post(ctx context.Context, request question.Request) (result question.Result, err error) {
+	err = c.persist(ctx, time.Now(), func(ctx context.Context) error { return c.Call(ctx, MethodPost, request, &result) })
+	return result, err
+}
+
+// Poll looks at a posted question.
+func (c *Client) Poll(ctx context.Context, id, key string) (result question.Result, err error) {
+	err = c.persist(ctx, time.Now(), func(ctx context.Context) error { return c.Call(ctx, MethodPoll, Poll{ID: id, Key: key}, &result) })
+	return result, err
+}
+
+// Settle never starts a daemon: one that has just quit must stay so. If the note is
+// lost, the outcome only goes on showing as not collected.
+func (c *Client) Settle(id string, handedOver bool) {
+	if conn := c.last.Load(); conn != nil {
+		_ = conn.Notify(context.Background(), MethodSettle, Settle{ID: id, HandedOver: handedOver})
+	}
+}
+
+// persist repeats a call, which must be safe to repeat, while the daemon goes away under it.
+func (c *Client) persist(ctx context.Context, due time.Time, call func(context.Context) error) error {
+	giveUp := due.Add(replyGrace)
+	if soonest := time.Now().Add(patience); giveUp.Before(soonest) {
+		giveUp = soonest
+	}
+	ctx, cancel := context.WithDeadlineCause(ctx, giveUp, i18n.NewError(errSilent, "path", c.dirs.LogFile()))
+	defer cancel()
+	for pause := time.Duration(0); ; pause = min(2*pause+5*time.Millisecond, time.Second) {
+		began := time.Now()
+		if err := call(ctx); !i18n.HasKey(err, errLost) && !i18n.HasKey(err, question.ErrClosed) {
+			return err
+		}
+		if time.Since(began) > pause {
+			pause = 0 // only failures in quick succession back off
+		}
+		if err := sleep(ctx, pause); err != nil {
+			return err
+		}
+	}
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
