@@ -11,6 +11,9 @@ import (
 // replyGrace is how long past a wait's end the daemon may take before it counts as hung.
 const replyGrace = 5 * time.Second
 
+// longestPause spaces out restarts of a daemon that keeps dying.
+const longestPause = 500 * time.Millisecond
+
 // Wait carries on across the death or restart of the daemon.
 func (c *Client) Wait(ctx context.Context, wait question.Wait) (result question.Result, err error) {
 	deadline := time.Now().Add(wait.For)
@@ -49,12 +52,12 @@ func (c *Client) persist(ctx context.Context, due time.Time, call func(context.C
 	}
 	ctx, cancel := context.WithDeadlineCause(ctx, giveUp, i18n.NewError(errSilent, "path", c.dirs.LogFile()))
 	defer cancel()
-	for pause := time.Duration(0); ; pause = min(2*pause+5*time.Millisecond, time.Second) {
+	for pause := time.Duration(0); ; pause = min(2*pause+5*time.Millisecond, longestPause) {
 		began := time.Now()
 		if err := call(ctx); !i18n.HasKey(err, errLost) && !i18n.HasKey(err, question.ErrClosed) {
 			return err
 		}
-		if time.Since(began) > pause {
+		if time.Since(began) > longestPause {
 			pause = 0 // only failures in quick succession back off
 		}
 		if err := sleep(ctx, pause); err != nil {
