@@ -12,6 +12,8 @@ type Form struct {
 	Options      []string     `json:"options,omitempty"`
 	QuickReplies []QuickReply `json:"quickReplies,omitempty"`
 	Draft        Entry        `json:"draft"`
+	// Timeout, in seconds, closes a window in which nothing has been typed or ticked. Zero never does.
+	Timeout float64 `json:"timeout"`
 	// Icon is the path of an image file, or empty.
 	Icon   string `json:"icon"`
 	Labels Labels `json:"labels"`
@@ -28,9 +30,7 @@ type QuickReply struct {
 
 // Labels are the window's own words.
 type Labels struct {
-	Reply        string `json:"reply"`
-	QuickReplies string `json:"quickReplies"`
-	More         string `json:"more"`
+	Reply string `json:"reply"`
 	// Keys tells how to send from the keyboard.
 	Keys string `json:"keys"`
 }
@@ -46,13 +46,12 @@ type Action string
 
 // The ways to close it.
 const (
-	Send    Action = "send"
-	Finish  Action = "finish"
-	Later   Action = "later"
-	Inbox   Action = "inbox"
-	Dismiss Action = "dismiss" // Esc or the close box
-	// Withdrawn is nobody's choice: the caller's context ended.
-	Withdrawn Action = "withdrawn"
+	Send     Action = "send"
+	Finish   Action = "finish"
+	Later    Action = "later"
+	Inbox    Action = "inbox"
+	Dismiss  Action = "dismiss" // Esc or the close box
+	TimedOut Action = "timeout"
 )
 
 // Entry is what the human has typed and ticked.
@@ -60,10 +59,4 @@ type Entry struct {
 	Text string `json:"text"`
 	// Selected indexes Form.Options.
 	Selected []int `json:"selected,omitempty"`
-}
-
-// Outcome carries the entry however the window closed, so that no word is lost.
-type Outcome struct {
-	Action Action `json:"action"`
-	Entry
 }

@@ -62,7 +62,7 @@ const (
 	wmCtlColorStatic = 0x0138
 	wmMouseWheel     = 0x020A
 	wmDPIChanged     = 0x02E0
-	wmWithdraw       = 0x8000 // the first of a program's own
+	wmTimeUp         = 0x8000 // the first of a program's own
 
 	emSetSel       = 0x00B1
 	emScrollCaret  = 0x00B7

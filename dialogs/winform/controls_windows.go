@@ -22,6 +22,8 @@ const (
 	idFirstOption     = 30000
 )
 
+const moreLabel = "…"
+
 type controls struct {
 	icon, heading, text, note win32.Window
 	options                   checkList
@@ -80,7 +82,7 @@ func (d *dialog) createControls() (err error) {
 	for i, quick := range f.QuickReplies {
 		d.quickReplies = append(d.quickReplies, button(quick.Label, idFirstQuickReply+i, 0))
 	}
-	d.more = button(f.Labels.More, idMore, 0)
+	d.more = button(moreLabel, idMore, 0)
 	d.keys = label(f.Labels.Keys, ssCenterImage|ssEndEllipsis)
 	d.buttons = append(d.buttons, button(f.Buttons[0].Label, idDefault, bsDefPushButton))
 	for i := 1; i < len(f.Buttons); i++ {

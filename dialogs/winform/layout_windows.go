@@ -76,7 +76,7 @@ func (d *dialog) flowQuickReplies(width int) (boxes []win32.Box, shown int) {
 	l := &d.look
 	height, space := l.line+l.px(11), l.px(smallGap)
 	widthOf := func(label string) int { return min(width/2, measure(l.controlFont, label, unbounded).Width+l.px(22)) }
-	moreWidth := widthOf(d.form.Labels.More)
+	moreWidth := widthOf(moreLabel)
 	x, row := 0, 0
 	for i, quick := range d.form.QuickReplies {
 		wanted := widthOf(quick.Label)

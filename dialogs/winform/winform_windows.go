@@ -2,9 +2,9 @@
 package winform
 
 import (
-	"context"
 	"runtime"
 	"sync"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -17,17 +17,18 @@ const frameStyle = wsCaption | wsSysMenu | wsThickFrame | wsMinimizeBox | wsMaxi
 
 // dialog lives on one thread, from Show to its outcome.
 type dialog struct {
-	form   form.Form
-	edited func(form.Entry)
+	form form.Form
+	// edited is nil while the window is being built.
+	edited func()
 	window win32.Window
 	look   look
 	controls
 	action form.Action
 }
 
-// Show returns when the human closes the window or ctx ends. It calls edited,
-// which must not block, after each change to the reply.
-func Show(ctx context.Context, f form.Form, edited func(form.Entry)) (form.Outcome, error) {
+// Show returns when the window has closed. It reports the entry at the start,
+// after each edit, and last with the action that closed the window.
+func Show(f form.Form, report func(form.Entry, form.Action)) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	initCommonControls.Call()
@@ -36,21 +37,25 @@ func Show(ctx context.Context, f form.Form, edited func(form.Entry)) (form.Outco
 	area := win32.Foreground().WorkArea()
 	var err error
 	if d.window, err = newDialogWindow(0, frameStyle|wsClipChildren, wsExAppWindow); err != nil {
-		return form.Outcome{}, err
+		return err
 	}
 	defer d.look.release()
 	defer destroyWindow.Call(uintptr(d.window))
 	// The window must be on its monitor before it can know its scale.
 	d.window.Move(area)
 	if err := d.createControls(); err != nil {
-		return form.Outcome{}, err
+		return err
 	}
 	defer route(d.window, d.handle)()
 	defer route(d.options.window, d.handleOptions)()
 	d.rescale()
 	d.window.Move(d.firstPlace(area))
 	d.layOut()
-	d.edited = edited
+	report(d.entry(), "")
+	d.edited = func() {
+		d.form.Timeout = 0
+		report(d.entry(), "")
+	}
 
 	// A program's first ShowWindow may obey its starter, who can ask for hidden windows.
 	d.window.Show(windows.SW_SHOWNA)
@@ -58,9 +63,12 @@ func Show(ctx context.Context, f form.Form, edited func(form.Entry)) (form.Outco
 	d.window.Raise()
 	d.focusReply()
 
-	defer context.AfterFunc(ctx, func() { d.window.Post(wmWithdraw, 0, 0) })()
+	if f.Timeout > 0 {
+		defer time.AfterFunc(time.Duration(f.Timeout*float64(time.Second)), func() { d.window.Post(wmTimeUp, 0, 0) }).Stop()
+	}
 	d.pump()
-	return form.Outcome{Action: d.action, Entry: d.entry()}, nil
+	report(d.entry(), d.action)
+	return nil
 }
 
 func newDialogWindow(parent win32.Window, style, extendedStyle uint32) (win32.Window, error) {
@@ -99,7 +107,7 @@ func (d *dialog) pump() {
 	for d.action == "" {
 		switch {
 		case int32(getMessage.Call(uintptr(unsafe.Pointer(m)), 0, 0, 0)) <= 0:
-			d.action = form.Withdrawn
+			return
 		case d.shortcut(m):
 		case isDialogMessage.Call(uintptr(d.window), uintptr(unsafe.Pointer(m))) == 0:
 			translateMessage.Call(uintptr(unsafe.Pointer(m)))
@@ -137,8 +145,10 @@ func (d *dialog) handle(id, wParam, lParam uintptr) uintptr {
 	switch id {
 	case wmCommand:
 		d.command(int(uint16(wParam)), uint16(wParam>>16))
-	case wmWithdraw:
-		d.close(form.Withdrawn)
+	case wmTimeUp:
+		if d.form.Timeout > 0 {
+			d.close(form.TimedOut)
+		}
 	case wmSize:
 		d.layOut()
 	case wmDPIChanged:
@@ -176,7 +186,7 @@ func (d *dialog) command(control int, event uint16) {
 	switch {
 	case control == idReply && event == enChange, control >= idFirstOption && event == bnClicked:
 		if d.edited != nil {
-			d.edited(d.entry())
+			d.edited()
 		}
 	case control >= idFirstOption && event == bnSetFocus:
 		d.options.reveal(control - idFirstOption)

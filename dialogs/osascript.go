@@ -1,0 +1,19 @@
+package dialogs
+
+import (
+	_ "embed"
+
+	"traybridge/dialogs/form"
+	"traybridge/internal/i18n"
+)
+
+//go:embed osascript.js
+var alertScript string
+
+// alertProgram shows a prompt as a macOS alert.
+func alertProgram(osascript string, prompt Prompt) (program, error) {
+	f := formOf(prompt, "⌘↩")
+	// An alert has no close box.
+	f.Buttons = append(f.Buttons, form.Button{Label: i18n.T("ports.dismiss"), Action: form.Dismiss})
+	return formProgram(f, osascript, "-l", "JavaScript", "-e", alertScript)
+}
