@@ -24,6 +24,8 @@ type Cleaning struct {
 	// OlderThan 0 takes everything that is not needed.
 	OlderThan time.Duration `json:"older_than"`
 	DryRun    bool          `json:"dry_run,omitempty"`
+	// keep, if set, spares a project's files up to a greater age; 0 is for ever.
+	keep func(project string) time.Duration
 }
 
 // Cleaned is what a cleaning deleted, or would have.
@@ -101,15 +103,21 @@ func (l *Library) Clean(how Cleaning) (Cleaned, error) {
 		return Cleaned{}, nil
 	}
 	oldest := slices.MinFunc(due, func(a, b entry) int { return a.saved.Compare(b.saved) })
-	needed, err := l.needs(oldest.saved)
+	uses, err := l.uses(oldest.saved)
 	if err != nil {
 		return Cleaned{}, err
 	}
 	var cleaned Cleaned
 	for _, e := range due {
+		use, named := uses[e.folder]
+		if how.keep != nil {
+			if keep := how.keep(use.project); keep == 0 || time.Since(e.saved) < keep {
+				continue
+			}
+		}
 		// A new file that no question names is on its way into one.
 		const onItsWay = time.Minute
-		if need, named := needed[e.folder]; need || !named && time.Since(e.saved) < onItsWay {
+		if use.needed || !named && time.Since(e.saved) < onItsWay {
 			cleaned.Kept += len(e.paths)
 			continue
 		}
@@ -131,18 +139,24 @@ func (l *Library) remove(folder string) error {
 	return os.RemoveAll(folder)
 }
 
-// needs maps each folder that a question names to whether it is still needed. The open
-// questions come first, so that one which ends meanwhile is seen at least once.
-func (l *Library) needs(since time.Time) (map[string]bool, error) {
-	needed := map[string]bool{}
+// use is what a question makes of a folder.
+type use struct {
+	project string
+	needed  bool
+}
+
+// uses covers each folder that a question names. The open questions come first, so
+// that one which ends meanwhile is seen at least once.
+func (l *Library) uses(since time.Time) (map[string]use, error) {
+	uses := map[string]use{}
 	note := func(q *question.Question) {
 		mark := func(reply question.Reply, need bool) {
 			for _, attachment := range reply.Attachments {
 				folder := filepath.Dir(attachment.Path)
-				needed[folder] = needed[folder] || need
+				uses[folder] = use{q.LocalProject(), need || uses[folder].needed}
 			}
 		}
-		needed[l.shownFolderOf(q.ID)] = q.Open()
+		uses[l.shownFolderOf(q.ID)] = use{q.LocalProject(), q.Open()}
 		mark(q.Draft, true)
 		if !q.Open() {
 			mark(q.Outcome.Reply, !q.HandedOver)
@@ -163,12 +177,12 @@ func (l *Library) needs(since time.Time) (map[string]bool, error) {
 		}
 		for _, ended := range page.Questions {
 			if ended.Outcome.At.Before(since) {
-				return needed, nil
+				return uses, nil
 			}
 			note(ended)
 		}
 		if search.After = page.Next; page.Next == "" {
-			return needed, nil
+			return uses, nil
 		}
 	}
 }

@@ -77,7 +77,7 @@ func ladder(size image.Point, of kind) []step {
 	floor := min(side, int(float64(longest)*minTextScale))
 	switch {
 	case of == photo:
-		floor = minPhotoSide
+		floor = min(side, minPhotoSide)
 	case float64(side) < float64(longest)*forcedTextScale:
 		floor = longest
 	case side < longest:
@@ -85,7 +85,7 @@ func ladder(size image.Point, of kind) []step {
 	}
 	var steps []step
 	add := func(side, tolerance, quality int) {
-		steps = append(steps, step{side, tolerance, quality, len(steps) == 0 && of == photo || side >= floor})
+		steps = append(steps, step{side, tolerance, quality, side >= floor})
 	}
 	const smallEnoughToTry = 250_000 // pixels
 	if side == longest && (of == graphic || size.X*size.Y <= smallEnoughToTry) {

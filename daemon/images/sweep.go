@@ -4,6 +4,8 @@ import (
 	"context"
 	"log/slog"
 	"time"
+
+	"traybridge/config"
 )
 
 const day = 24 * time.Hour
@@ -11,21 +13,37 @@ const day = 24 * time.Hour
 // Days is the age of files that are n days old. It stops at a century, short of overflowing.
 func Days(n int) time.Duration { return time.Duration(min(n, 36500)) * day }
 
-// Sweep cleans files as they come of age, until ctx ends. keepDays returns the
-// setting (0 keeps everything) and a channel that closes when it may have changed.
-// While the library is empty no timer runs.
-func (l *Library) Sweep(ctx context.Context, keepDays func() (int, <-chan struct{})) {
+// Expired selects the files past images.keep_days, as their own project sets it.
+// expires is false when everything is kept for ever.
+func Expired(settings *config.Settings) (how Cleaning, expires bool) {
+	how.keep = func(project string) time.Duration { return Days(settings.For(project).Images.KeepDays) }
+	for _, project := range append(settings.Projects(), "") {
+		if keep := how.keep(project); keep > 0 && (!expires || keep < how.OlderThan) {
+			how.OlderThan, expires = keep, true
+		}
+	}
+	return how, expires
+}
+
+// Settings are the ones in force.
+type Settings interface {
+	Get() *config.Settings
+	Changed() <-chan struct{}
+}
+
+// Sweep cleans files as they expire, until ctx ends. While there are none, no timer runs.
+func (l *Library) Sweep(ctx context.Context, settings Settings) {
 	for {
-		days, settingsChanged := keepDays()
+		settingsChanged := settings.Changed()
 		var due <-chan time.Time
 		var filesChanged <-chan struct{}
-		if days > 0 {
-			if _, err := l.Clean(Cleaning{OlderThan: Days(days)}); err != nil {
+		if how, expires := Expired(settings.Get()); expires {
+			if _, err := l.Clean(how); err != nil {
 				slog.Warn("cannot clean temporary images", "error", err)
 			}
 			filesChanged = l.Changed()
-			if wait, found := l.untilDue(Days(days)); found {
-				due, filesChanged = time.After(wait), nil // newer files come of age later
+			if wait, found := l.untilDue(how.OlderThan); found {
+				due, filesChanged = time.After(wait), nil // newer files expire later
 			}
 		}
 		select {

@@ -1,0 +1,206 @@
+package images
+
+import (
+	"context"
+	"errors"
+	"image"
+	"io"
+	"net/http"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"time"
+
+	"golang.org/x/image/bmp"
+
+	"traybridge/config"
+	"traybridge/internal/desktop"
+	"traybridge/internal/i18n"
+	"traybridge/internal/question"
+	"traybridge/internal/web"
+)
+
+// Queue is what the routes need of the queue.
+type Queue interface {
+	Open() []*question.Question
+	Get(id string) (*question.Question, error)
+	EditDraft(id string, edit func(question.Reply) question.Reply) (*question.Question, error)
+}
+
+// Routes are the library's part of the inbox's API.
+type Routes struct {
+	Library  *Library
+	Queue    Queue
+	Settings *config.Live
+	// StepAside takes the inbox's window off the screen until comeBack is called.
+	StepAside func() (comeBack func())
+}
+
+// Mount registers each route. The caller puts them behind its guards.
+func (rt *Routes) Mount(mount func(pattern string, handler http.Handler)) {
+	mount("POST /api/images/{id}/attachments", web.JSON(rt.upload))
+	mount("POST /api/images/{id}/links", web.JSON(rt.link))
+	mount("DELETE /api/images/{id}/attachments", web.JSON(rt.detach))
+	mount("GET /api/images/{id}/plan", web.JSON(rt.plan))
+	mount("POST /api/images/{id}/shown/{list}/{index}", web.JSON(rt.loadShown))
+	mount("GET /api/images/{id}/shown/{list}/{index}", picture(rt.openShown))
+	mount("GET /api/images/saved", picture(rt.openSaved))
+	mount("PUT /api/images/saved", web.JSON(rt.annotate))
+	mount("POST /api/images/screenshot", http.HandlerFunc(rt.screenshot))
+	mount("POST /api/images/clean", web.JSON(rt.clean))
+}
+
+// picture serves a file only if its bytes are an image's, and as that type.
+type picture func(*http.Request) (*os.File, error)
+
+func (open picture) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	file, err := open(r)
+	if err != nil {
+		web.WriteError(w, i18n.NewError("images.gone"))
+		return
+	}
+	defer file.Close()
+	head := make([]byte, sniffBytes)
+	n, _ := file.ReadAt(head, 0)
+	format := sniff(head[:n])
+	if format == "" {
+		web.WriteError(w, i18n.NewError("images.gone"))
+		return
+	}
+	w.Header().Set("Content-Type", "image/"+format)
+	// A browser's cache would keep the pixels that the user covers next.
+	w.Header().Set("Cache-Control", "no-store")
+	_, _ = io.Copy(w, file) // fails only when the browser has gone
+}
+
+func (rt *Routes) openSaved(r *http.Request) (*os.File, error) {
+	path := r.URL.Query().Get("path")
+	if !rt.Library.owns(path) {
+		return nil, os.ErrNotExist
+	}
+	defer rt.Library.lockAll([]question.Attachment{{Path: path}})()
+	if r.URL.Query().Has("thumbnail") {
+		path = (&saved{path: path}).prepared(thumbnailFile)
+	}
+	return os.Open(path)
+}
+
+func (rt *Routes) source(r *http.Request) (*question.Question, string, error) {
+	asked, err := rt.Queue.Get(r.PathValue("id"))
+	if err != nil {
+		return nil, "", err
+	}
+	index, err := strconv.Atoi(r.PathValue("index"))
+	if err != nil {
+		return nil, "", i18n.NewError("images.gone")
+	}
+	source, err := sourceAt(&asked.Request, r.PathValue("list"), index)
+	return asked, source, err
+}
+
+func (rt *Routes) openShown(r *http.Request) (*os.File, error) {
+	asked, source, err := rt.source(r)
+	if err != nil {
+		return nil, err
+	}
+	return os.Open(rt.Library.shownPath(asked.ID, source))
+}
+
+// shownState is an agent's image that is ready, unless it Needs a click.
+type shownState struct {
+	Name  string   `json:"name"`
+	Needs *Consent `json:"needs,omitempty"`
+	// URL goes with Needs: the user should see what the request would carry.
+	URL string `json:"url,omitempty"`
+}
+
+func (rt *Routes) loadShown(r *http.Request) (any, error) {
+	body, err := web.Read[struct {
+		Clicks []Consent `json:"clicks"`
+		// Always is a host to trust from now on.
+		Always string `json:"always"`
+	}](r)
+	if err != nil {
+		return nil, err
+	}
+	asked, source, err := rt.source(r)
+	if err != nil {
+		return nil, err
+	}
+	if body.Always != "" {
+		if err := rt.trust(body.Always, asked.LocalProject()); err != nil {
+			return nil, err
+		}
+	}
+	state := shownState{Name: sourceName(source)}
+	_, err = rt.Library.show(r.Context(), &asked.Request, source, rt.Settings.Get().For(asked.LocalProject()).Images, body.Clicks)
+	if consent, needed := errors.AsType[*Consent](err); needed {
+		state.Needs, state.URL, err = consent, question.Excerpt(source, 2000), nil
+	}
+	return state, err
+}
+
+// trust adds a host to the list that applies to the project: its own, or else the global one.
+func (rt *Routes) trust(host, project string) error {
+	const key = "images.allowed_hosts"
+	settings := rt.Settings.Get().For(project)
+	if slices.Contains(settings.Images.AllowedHosts, host) {
+		return nil
+	}
+	if !settings.Origin(key).Project {
+		project = ""
+	}
+	return rt.Settings.Set(key, config.Format(append(slices.Clip(settings.Images.AllowedHosts), host)), project)
+}
+
+// screenshot sends the screen to the page and saves nothing: only what the annotator makes of it is kept.
+func (rt *Routes) screenshot(w http.ResponseWriter, r *http.Request) {
+	var screen image.Image
+	err := func() (err error) {
+		defer rt.StepAside()()
+		const timeForDialogs = 3 * time.Minute
+		ctx, cancel := context.WithTimeout(r.Context(), timeForDialogs)
+		defer cancel()
+		screen, err = desktop.Capture(ctx)
+		return err
+	}()
+	switch {
+	case errors.Is(err, desktop.ErrCaptureCancelled):
+		w.WriteHeader(http.StatusNoContent)
+	case err != nil:
+		web.WriteError(w, err)
+	default:
+		// Uncompressed: on loopback that is the quickest.
+		w.Header().Set("Content-Type", "image/bmp")
+		w.Header().Set("Cache-Control", "no-store")
+		_ = bmp.Encode(w, screen) // fails only when the browser has gone
+		go debug.FreeOSMemory()
+	}
+}
+
+func (rt *Routes) clean(r *http.Request) (any, error) {
+	body, err := web.Read[struct {
+		Days int `json:"days"`
+	}](r)
+	if err != nil {
+		return nil, err
+	}
+	return rt.Library.Clean(Cleaning{OlderThan: Days(body.Days)})
+}
+
+// Usage feeds a window the count and size of the temporary files.
+func (rt *Routes) Usage(ctx context.Context, _ string, send func(any) error) error {
+	for {
+		changed := rt.Library.Changed()
+		count, bytes := rt.Library.Usage()
+		if err := send(map[string]any{"count": count, "bytes": bytes}); err != nil {
+			return err
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
