@@ -1,0 +1,168 @@
+// Package remote is the listener for whatever is not at this desk: MCP over HTTP
+// for agents, and one answer page per question for phones.
+package remote
+
+import (
+	"io"
+	"log/slog"
+	"net/http"
+	"sync"
+	"time"
+
+	"traybridge/config"
+	"traybridge/internal/question"
+	"traybridge/internal/tools"
+	"traybridge/internal/wake"
+)
+
+// An address may be taken for a moment, or belong to a VPN that comes up after login.
+const (
+	firstRetry = time.Second
+	maxRetry   = time.Minute
+)
+
+// Queue is what the answer page does with questions.
+type Queue interface {
+	Get(id string) (*question.Question, error)
+	Answer(id string, reply question.Reply) (*question.Question, error)
+	Finish(id string, unsent question.Reply) (*question.Question, error)
+	Dismiss(id string, unsent question.Reply) (*question.Question, error)
+	EditDraft(id string, edit func(question.Reply) question.Reply) (*question.Question, error)
+}
+
+// Photos keeps what a phone attaches.
+type Photos interface {
+	Attach(name string, content io.Reader) (question.Attachment, error)
+	Discard(question.Attachment) error
+}
+
+// Parts are what a Server needs of the daemon.
+type Parts struct {
+	Settings interface {
+		Get() *config.Settings
+		Changed() <-chan struct{}
+	}
+	Queue Queue
+	// Backend is the view for remote callers.
+	Backend tools.Backend
+	Photos  Photos
+	// Stylesheet returns the inbox's.
+	Stylesheet func() []byte
+	// KeyFile keeps the generated API key.
+	KeyFile string
+	// KeyGenerated is told the key when it is first made.
+	KeyGenerated func(key string)
+	// Notice tells the user that the listener is down.
+	Notice func(title, body string)
+}
+
+// Server follows the settings: it starts, moves, changes its key and stops with them.
+type Server struct {
+	parts   Parts
+	handler func() http.Handler
+	changed wake.Signal
+
+	// applying is held while the listener is replaced; mu only for moments.
+	applying sync.Mutex
+	mu       sync.Mutex
+	current  *listener
+	problem  error
+
+	stop    chan struct{}
+	running sync.WaitGroup
+}
+
+// New returns a Server that does nothing until Start.
+func New(parts Parts) *Server {
+	s := &Server{parts: parts, stop: make(chan struct{})}
+	s.handler = sync.OnceValue(s.routes)
+	return s
+}
+
+// Start listens, if the settings say so. An error is the first attempt's: the
+// Server runs all the same, and tries again.
+func (s *Server) Start() error {
+	changed := s.parts.Settings.Changed()
+	err := s.apply(false)
+	s.running.Go(func() { s.follow(changed, err) })
+	return err
+}
+
+func (s *Server) follow(changed <-chan struct{}, err error) {
+	var told string
+	delay := firstRetry
+	for {
+		var retry <-chan time.Time
+		if err == nil {
+			told, delay = "", firstRetry
+		} else {
+			retry, delay = time.After(delay), min(2*delay, maxRetry)
+			if told != err.Error() {
+				told = err.Error()
+				s.report(err)
+			}
+		}
+		select {
+		case <-s.stop:
+			return
+		case <-changed:
+			delay = firstRetry
+		case <-retry:
+		}
+		changed = s.parts.Settings.Changed()
+		err = s.apply(false)
+	}
+}
+
+func (s *Server) report(err error) {
+	slog.Error("the remote listener is down", "error", err)
+	language := s.parts.Settings.Get().Lang()
+	cause, hint := language.Explain(err)
+	s.parts.Notice(language.T("remote.down"), cause+"\n"+hint)
+}
+
+// apply replaces the listener when its settings have changed. That also cuts off
+// the calls that were let in by an old key.
+func (s *Server) apply(force bool) error {
+	s.applying.Lock()
+	defer s.applying.Unlock()
+	defer s.changed.Fire()
+	settings := s.parts.Settings.Get().Remote
+	wanted := binding{address: settings.Listen, certFile: settings.TLSCert, keyFile: settings.TLSKey, apiKey: settings.APIKey}
+	old, _ := s.state()
+	if old != nil && old.binding == wanted && !force {
+		return nil
+	}
+	if old != nil {
+		old.close()
+	}
+	var next *listener
+	var err error
+	if wanted.address != "" {
+		next, err = s.listen(wanted)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.current, s.problem = next, err
+	return err
+}
+
+func (s *Server) state() (*listener, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.current, s.problem
+}
+
+// Changed returns a channel that the next change of Status closes.
+func (s *Server) Changed() <-chan struct{} { return s.changed.Next() }
+
+// Close stops listening for good.
+func (s *Server) Close() {
+	close(s.stop)
+	s.running.Wait()
+	s.applying.Lock()
+	defer s.applying.Unlock()
+	if current, _ := s.state(); current != nil {
+		current.close()
+	}
+}
