@@ -2,9 +2,9 @@
 package config
 
 import (
-	"os"
 	"time"
 
+	"traybridge/internal/desktop"
 	"traybridge/internal/i18n"
 )
 
@@ -127,7 +127,7 @@ func (s *Settings) Warnings() []error { return s.For("").warnings }
 // Lang is the language to speak, which for "auto" is the system's.
 func (s *Settings) Lang() i18n.Language {
 	if s.Language == "auto" {
-		return i18n.Match(os.Getenv("LANG"))
+		return i18n.Match(desktop.Locale())
 	}
 	return i18n.Match(s.Language)
 }
