@@ -38,6 +38,8 @@ func (a launchAgent) write(command []string) error {
 <dict>
 	<key>Label</key>
 	<string>` + agentLabel + `</string>
+	<key>AssociatedBundleIdentifiers</key>
+	<string>` + agentLabel + `</string>
 	<key>ProgramArguments</key>
 	<array>
 ` + arguments.String() + `	</array>

@@ -5,9 +5,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-
 	"traybridge/internal/files"
 	"traybridge/internal/i18n"
 )
@@ -17,7 +14,8 @@ type File struct {
 	*Document
 	Exists   bool
 	Original []byte
-	encoding encoding.Encoding
+	// Unedited is the text of Original.
+	Unedited string
 }
 
 // Open reads a file. It changes nothing.
@@ -27,34 +25,16 @@ func Open(path string) (*File, error) {
 		return nil, i18n.NewError("install.error.read", "path", path, "cause", err)
 	}
 	f := &File{Exists: err == nil, Original: data}
-	text, _ := files.Text(data) // what does not decode cleanly is refused below
-	if f.Document, err = Parse(path, text); err != nil {
-		return nil, err
-	}
-	for _, f.encoding = range []encoding.Encoding{
-		encoding.Nop,
-		unicode.UTF8BOM,
-		unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-		unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-	} {
-		if bytes.Equal(f.Bytes(), data) {
-			return f, nil
-		}
-	}
-	return nil, i18n.NewError("install.error.encoding", "path", path)
+	f.Unedited, _ = files.Text(data) // what does not decode does not parse either
+	f.Document, err = Parse(path, f.Unedited)
+	return f, err
 }
 
 // Path is where the file is, or would be.
 func (f *File) Path() string { return f.name }
 
-// Bytes is the edited file in its own encoding.
-func (f *File) Bytes() []byte {
-	data, _ := f.encoding.NewEncoder().Bytes([]byte(f.text)) // these encoders take any text
-	return data
-}
-
 // IsUTF16 tells of an encoding that Windows PowerShell writes and few clients read.
-func (f *File) IsUTF16() bool { return f.encoding != encoding.Nop && f.encoding != unicode.UTF8BOM }
+func (f *File) IsUTF16() bool { return bytes.IndexByte(f.Original, 0) >= 0 }
 
 // Writable refuses a file that is read-only, or that another program has saved since Open.
 func (f *File) Writable() error {
@@ -67,11 +47,20 @@ func (f *File) Writable() error {
 	return nil
 }
 
-// Write replaces the file at path whole or not at all, making its folder if need be.
+// Save writes the edited text, in the file's own encoding.
+func (f *File) Save() error {
+	return inFolder(f.name, func() error { return files.ReplaceText(f.name, f.text) })
+}
+
+// Write replaces the file at path whole or not at all.
 func Write(path string, data []byte) error {
+	return inFolder(path, func() error { return files.Replace(path, data) })
+}
+
+func inFolder(path string, write func() error) error {
 	err := os.MkdirAll(filepath.Dir(path), 0o700)
 	if err == nil {
-		err = files.Replace(path, data)
+		err = write()
 	}
 	if err != nil {
 		return i18n.NewError("install.error.write", "path", path, "cause", err)

@@ -61,10 +61,10 @@ func (n node) withItem(text, item string) string {
 func (n node) withoutItem(text string, index int) string {
 	item := n.items[index]
 	before, after := text[:item.start], text[item.end:]
-	if comma := n.commaAfter(text, index); comma >= 0 {
+	if comma := n.commaAfter(text, index); comma >= 0 && (index == 0 || beginsLine(text, item.start)) {
 		after = text[item.end:comma] + text[comma+1:]
 	} else if index > 0 {
-		comma = n.commaAfter(text, index-1)
+		comma := n.commaAfter(text, index-1)
 		before = text[:comma] + text[comma+1:item.start]
 	}
 	rest := strings.TrimLeft(after, " \t")

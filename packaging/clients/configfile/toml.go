@@ -104,6 +104,12 @@ func (t tomlText) find(path Path) (node, bool) {
 	if n, found := t.deepest(path); found && len(n.key) == len(path) {
 		return n, true
 	}
+	for _, section := range t.sections[1:] {
+		header := section.start + len(indentAt(t.text, section.start))
+		if slices.Equal(section.key, path) && strings.HasPrefix(t.text[header:], "[[") {
+			return node{start: header, valueStart: header, end: lineEnd(t.text, header)}, true // a list of tables
+		}
+	}
 	return node{}, false
 }
 
