@@ -74,7 +74,7 @@ func Show(f form.Form, report func(form.Entry, form.Action)) error {
 func newDialogWindow(parent win32.Window, style, extendedStyle uint32) (win32.Window, error) {
 	template := &dialogTemplate{style: style, extendedStyle: extendedStyle}
 	window, err := createDialog.Try(ownModule(), uintptr(unsafe.Pointer(template)), uintptr(parent), dialogProcedure(), 0)
-	if err == nil {
+	if err == nil && setDialogDPIChangeBehavior.Exists() {
 		// The layout is ours, so the system must not scale it a second time.
 		const disableAll = 1
 		setDialogDPIChangeBehavior.Call(window, disableAll, disableAll)

@@ -28,6 +28,9 @@ func (l Library) Func(name string) Func { return Func{l.dll.NewProc(name)} }
 // Func is a function of a Library.
 type Func struct{ proc *windows.LazyProc }
 
+// Exists is false for a function that is newer than this system, and that Call would panic on.
+func (f Func) Exists() bool { return f.proc.Find() == nil }
+
 // Call returns the function's result.
 //
 //go:uintptrescapes
