@@ -52,6 +52,10 @@ type Labels struct {
 	// Reply and QuickReplies name those two controls.
 	Reply        string `json:"reply"`
 	QuickReplies string `json:"quick_replies"`
+	// The hints explain zenity's reply box, its checklist, and its way with a draft.
+	TypingHint  string `json:"-"`
+	TickingHint string `json:"-"`
+	DraftHint   string `json:"-"`
 }
 
 // Action is the way a dialog ended.

@@ -1,7 +1,12 @@
 package dialogs
 
 import (
+	"bytes"
+	"os"
+	"os/exec"
+	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/width"
@@ -14,11 +19,13 @@ import (
 // sizes are pixels in GTK's usual fonts, rounded up.
 const (
 	columnWidth  = 8
-	lineHeight   = 19
-	rowPadding   = 7
+	lineHeight   = 20
+	rowPadding   = 8
 	frameWidth   = 40
-	frameHeight  = 120 // margins, the reply box and the buttons
-	screenMargin = 110 // panels and the title bar
+	screenMargin = 80 // panels and the title bar
+	// A frame is the margins, the reply box and the buttons, and from zenity 4 on a heading.
+	frameHeight3 = 105
+	frameHeight4 = 230
 
 	maxColumns  = 80
 	minWidth    = 520
@@ -28,12 +35,22 @@ const (
 	rowBreak = "\u2028"
 )
 
-type screen struct{ width, height int }
+type screen struct{ width, height, frameHeight int }
 
 func currentScreen() screen {
 	width, height := desktop.ScreenSize()
-	return screen{width, height}
+	return screen{width, height, frameHeight()}
 }
+
+// frameHeight looks at the library that zenity links, since `zenity --version`
+// takes as long as a dialog. What it cannot tell gets the taller frame.
+var frameHeight = sync.OnceValue(func() int {
+	path, _ := exec.LookPath("zenity")
+	if binary, _ := os.ReadFile(path); bytes.Contains(binary, []byte("libgtk-3.so")) {
+		return frameHeight3
+	}
+	return frameHeight4
+})
 
 type layout struct {
 	text          string
@@ -44,11 +61,12 @@ type layout struct {
 
 func layOut(prompt Prompt, on screen) layout {
 	columns := max(20, min(maxColumns, (on.width-2*frameWidth)/columnWidth))
-	room := on.height - screenMargin - frameHeight
-	page := layout{whole: true}
+	room := on.height - screenMargin - on.frameHeight
+	_, draftFits := wrap(prompt.Draft, 2*columns, 1)
+	page := layout{whole: draftFits}
 
 	var notes []string
-	for _, note := range prompt.Notes {
+	for _, note := range withHint(prompt) {
 		lines, _ := wrap(note, columns, maxLines)
 		notes = append(notes, lines...)
 	}
@@ -86,8 +104,21 @@ func layOut(prompt Prompt, on screen) layout {
 
 	page.text = strings.Join(lines, "\n")
 	page.width = min(on.width, max(minWidth, max(widest, widestOf(lines))*columnWidth))
-	page.height = frameHeight + len(lines)*lineHeight + listHeight
+	page.height = on.frameHeight + len(lines)*lineHeight + listHeight
 	return page
+}
+
+func withHint(prompt Prompt) []string {
+	hint := prompt.Labels.TypingHint
+	if len(prompt.Options) > 0 {
+		hint = prompt.Labels.TickingHint
+	} else if prompt.Draft != "" {
+		hint = prompt.Labels.DraftHint
+	}
+	if hint == "" {
+		return prompt.Notes
+	}
+	return append(slices.Clip(prompt.Notes), hint)
 }
 
 func widestOf(lines []string) (widest int) {

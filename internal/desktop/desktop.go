@@ -5,16 +5,25 @@
 package desktop
 
 import (
+	"sync/atomic"
 	"time"
 
 	"traybridge/internal/desktop/environ"
 	"traybridge/internal/wake"
 )
 
-var changed wake.Signal
+var (
+	changed wake.Signal
+	// missed is set while the last look found no desktop.
+	missed atomic.Bool
+)
 
 // Present reports whether a window could be shown now.
-func Present() bool { return present() }
+func Present() bool {
+	found := present()
+	missed.Store(!found)
+	return found
+}
 
 // Variables returns this process's desktop variables.
 func Variables() map[string]string { return environ.Desktop() }
@@ -22,12 +31,13 @@ func Variables() map[string]string { return environ.Desktop() }
 // Adopt offers the desktop variables of a client. A process whose own desktop is
 // missing or dead takes them into its environment; a working desktop is kept.
 func Adopt(variables map[string]string) {
-	if len(variables) > 0 && adopt(variables) {
+	// After logging out and in, a desktop is back under the same names.
+	if len(variables) > 0 && (adopt(variables) || (missed.Load() && Present())) {
 		changed.Fire()
 	}
 }
 
-// Changed returns a channel that is closed when Adopt next takes something.
+// Changed returns a channel that is closed when Adopt next finds something new.
 func Changed() <-chan struct{} { return changed.Next() }
 
 // Idle returns the time since the last key or mouse movement, where the desktop tells.

@@ -1,0 +1,238 @@
+package popup
+
+import (
+	"strings"
+	"time"
+
+	"traybridge/dialogs"
+	"traybridge/internal/i18n"
+	"traybridge/internal/question"
+)
+
+// strayTime is how long after a dialog appears its keys count as meant for another window.
+const strayTime = time.Second
+
+// sequel is what follows a dialog.
+type sequel struct {
+	// again brings the question up once more.
+	again  *turn
+	putOff bool
+	stray  bool
+	failed error
+	// refused is set when the queue could not save what the dialog held.
+	refused *refusal
+}
+
+// refusal keeps words that are in no store, and the journal that has them.
+type refusal struct {
+	words  question.Reply
+	forget func()
+}
+
+// settle gives the queue what a dialog held. It runs in the dialog's own goroutine,
+// so that an answer waits for nothing else. closed says that the daemon closed the dialog.
+func (p *Popups) settle(s *shown, result dialogs.Result, err error, closed bool) sequel {
+	if err != nil {
+		s.forget()
+		if closed {
+			return sequel{}
+		}
+		return sequel{failed: err}
+	}
+
+	held, finish := s.held(result)
+	ends := result.Action == dialogs.Send || result.Action == dialogs.Closed
+	stray := ends && !s.Words && result.At.Sub(*s.appeared.Load()) < strayTime
+	var asked *question.Question
+	switch {
+	case stray || !ends:
+		asked, err = p.keepAsDraft(s, result, stray)
+	case result.Action == dialogs.Closed:
+		asked, err = p.parts.Queue.Dismiss(s.ID, held)
+	case finish:
+		asked, err = p.parts.Queue.Finish(s.ID, held)
+	default:
+		asked, err = p.parts.Queue.Answer(s.ID, held)
+	}
+
+	switch {
+	case i18n.HasKey(err, question.ErrClosed):
+		return sequel{} // the next daemon reads the journal
+	case i18n.HasKey(err, question.ErrEnded):
+		s.forget()
+		if !held.Empty() && asked.Outcome.Reply.From != question.Popup {
+			p.parts.Notice(asked.Origin(), tooLate(asked, s.Language))
+		}
+		return sequel{}
+	case err != nil && !i18n.HasKey(err, question.ErrUnknown):
+		return refuse(s, result, err)
+	}
+	s.forget()
+	if err != nil || closed {
+		return sequel{}
+	}
+	if ends && !stray {
+		p.reportUncollected(asked, s.Language)
+		return sequel{}
+	}
+	return afterDraft(s, result, stray)
+}
+
+// held returns the reply that a result stands for, and whether Finish was picked.
+func (s *shown) held(result dialogs.Result) (reply question.Reply, finish bool) {
+	reply = s.typed(result)
+	label, words := result.Quick, result.Text
+	if label == "" {
+		label, words = strings.TrimSpace(result.Text), ""
+	}
+	for _, quick := range s.prompt.QuickReplies {
+		if quick.Label != label {
+			continue
+		}
+		if quick.Text == "" || strings.TrimSpace(words) == "" {
+			reply.Text = quick.Text + words
+		} else {
+			reply.Text = quick.Text + "\n\n" + words
+		}
+		// Words beside Finish are an answer: the agent gets them rather than an end.
+		return reply, strings.TrimSpace(reply.Text) == ""
+	}
+	return reply, false
+}
+
+// typed returns what the dialog held, letter for letter.
+func (s *shown) typed(result dialogs.Result) question.Reply {
+	reply := s.With
+	reply.Text, reply.From = result.Text, question.Popup
+	if len(s.prompt.Options) > 0 {
+		reply.Selected = result.Ticked
+	}
+	return reply
+}
+
+// keepAsDraft adds what the dialog held to the draft, which another surface may have changed meanwhile.
+func (p *Popups) keepAsDraft(s *shown, result dialogs.Result, stray bool) (*question.Question, error) {
+	hasWords := strings.TrimSpace(result.Text) != ""
+	hasTicks := len(result.Ticked) > 0 || result.Action == dialogs.AddWords
+	if !hasWords && !hasTicks {
+		return nil, nil
+	}
+	return p.parts.Queue.EditDraft(s.ID, func(draft question.Reply) question.Reply {
+		if draft.Empty() {
+			draft.From = question.Popup
+		}
+		switch {
+		case !hasWords:
+		case draft.Text == s.prompt.Draft && !stray:
+			draft.Text = result.Text
+		default:
+			draft = draft.WithWords(question.Reply{Text: result.Text})
+		}
+		if hasTicks {
+			draft.Selected = result.Ticked
+		}
+		return draft
+	})
+}
+
+func afterDraft(s *shown, result dialogs.Result, stray bool) sequel {
+	back := turn{id: s.ID, requested: s.turn.requested, native: true}
+	switch {
+	case stray:
+		back.note = say("popup.note.stray")
+		return sequel{again: &back, stray: true}
+	case result.Action == dialogs.AddWords:
+		back.words, back.ticked, back.atOnce = true, result.Ticked, true
+		return sequel{again: &back}
+	case result.Action == dialogs.OpenInbox:
+		return sequel{again: &turn{id: s.ID, requested: true, atOnce: true, inbox: true}}
+	case result.Action == dialogs.Later:
+		return sequel{putOff: true}
+	case strings.TrimSpace(result.Text) != "" || len(result.Ticked) > 0:
+		back.note = say("popup.note.auto_reply_stopped")
+		return sequel{again: &back}
+	}
+	return sequel{} // timed out empty, so the rule fires
+}
+
+func refuse(s *shown, result dialogs.Result, err error) sequel {
+	words := s.typed(result)
+	note := func(language i18n.Language) string {
+		return language.T("popup.note.not_saved", "cause", explain(language, err))
+	}
+	back := turn{id: s.ID, requested: true, atOnce: true, native: true, note: note}
+	if s.Words || result.Action == dialogs.AddWords {
+		back.words, back.ticked = true, words.Selected
+	}
+	after := sequel{again: &back, refused: &refusal{words, s.forget}}
+	if result.Action == dialogs.Later || result.Action == dialogs.Closed {
+		// Coming straight back would leave no way to be rid of the dialog.
+		after.again, after.putOff = nil, true
+	}
+	return after
+}
+
+// follow acts on a sequel, in Run's goroutine. release ends the dialog's hold on its question.
+func (p *Popups) follow(s *shown, after sequel, release func()) {
+	earlier := p.refused[s.ID]
+	replaced := after.refused != nil && !after.refused.words.Empty()
+	if earlier != nil && (replaced || !p.stillOpen(s.ID)) {
+		earlier.forget()
+		delete(p.refused, s.ID)
+	}
+	if replaced {
+		p.refused[s.ID] = after.refused
+	} else if after.refused != nil {
+		after.refused.forget()
+	}
+
+	if _, known := p.screen.idle(); after.stray && !known {
+		p.notBefore = time.Now().Add(2 * typingPause) // the stray key is the only sign of typing
+	}
+	if after.again != nil {
+		after.again.release = release
+		p.turns = append(p.turns, *after.again)
+		return
+	}
+	release()
+	if after.putOff {
+		p.passed[s.ID] = seen
+	}
+	if after.failed != nil {
+		p.dialogFailed(s.turn, after.failed)
+	}
+}
+
+func (p *Popups) stillOpen(id string) bool {
+	asked, err := p.parts.Queue.Get(id)
+	return err == nil && asked.Open()
+}
+
+// reportUncollected tells the human when no agent came for their answer.
+func (p *Popups) reportUncollected(answered *question.Question, language i18n.Language) {
+	if answered.AgentWaiting() || answered.Answer() == "" {
+		return
+	}
+	time.AfterFunc(reconnectTime-time.Since(answered.AgentSince), func() {
+		if now, err := p.parts.Queue.Get(answered.ID); err == nil && !now.HandedOver && !now.AgentWaiting() {
+			saved := language.T("agent.saved", "client", question.Excerpt(now.Client, 40))
+			p.parts.Notice(now.Origin(), saved+"\n"+language.T("popup.in_history"))
+		}
+	})
+}
+
+func tooLate(ended *question.Question, language i18n.Language) string {
+	if ended.Successor != "" {
+		return language.T("popup.late.superseded")
+	}
+	return language.T("popup.late", "status", staleNote(ended, language))
+}
+
+func say(key string) func(i18n.Language) string {
+	return func(language i18n.Language) string { return language.T(key) }
+}
+
+func explain(language i18n.Language, err error) string {
+	cause, hint := language.Explain(err)
+	return strings.TrimSpace(cause + " " + hint)
+}

@@ -1,0 +1,105 @@
+package desktop
+
+import (
+	"context"
+	"sync"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+	"golang.org/x/sys/unix"
+)
+
+// AwaitWindow returns the first window of the processes in a session, once the
+// window manager has it. It returns nil when ctx ends, or where that cannot be seen.
+func AwaitWindow(ctx context.Context, session int) Window {
+	x := sharedX()
+	if x == nil || session == 0 || onWayland() {
+		return nil
+	}
+	defer x.watchRoot()()
+	clientList, pid := x.atom("_NET_CLIENT_LIST"), x.atom("_NET_WM_PID")
+	seen := map[uint32]bool{}
+	for x.alive() {
+		changed := x.events.Next()
+		for _, id := range x.numbers(x.screen.Root, clientList) {
+			if seen[id] {
+				continue
+			}
+			seen[id] = true
+			for _, owner := range x.numbers(xproto.Window(id), pid) {
+				if leader, err := unix.Getsid(int(owner)); err == nil && leader == session {
+					return xWindow{x, xproto.Window(id)}
+				}
+			}
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return nil
+		}
+	}
+	return nil
+}
+
+var rootWatchers struct {
+	sync.Mutex
+	count int
+}
+
+// watchRoot asks for the root window's changes only while someone waits for one:
+// every change of focus would otherwise wake an idle daemon.
+func (x *xServer) watchRoot() (stop func()) {
+	add := func(n int) {
+		rootWatchers.Lock()
+		defer rootWatchers.Unlock()
+		var mask uint32
+		if rootWatchers.count += n; rootWatchers.count > 0 {
+			mask = xproto.EventMaskPropertyChange
+		}
+		xproto.ChangeWindowAttributes(x.conn, x.screen.Root, xproto.CwEventMask, []uint32{mask})
+	}
+	add(1)
+	return func() { add(-1) }
+}
+
+func (x *xServer) atom(name string) xproto.Atom {
+	reply, err := xproto.InternAtom(x.conn, false, uint16(len(name)), name).Reply()
+	if err != nil || reply == nil {
+		return xproto.AtomNone
+	}
+	return reply.Atom
+}
+
+// numbers reads a property that is a list of 32-bit values.
+func (x *xServer) numbers(window xproto.Window, property xproto.Atom) (values []uint32) {
+	const most = 4096
+	reply, err := xproto.GetProperty(x.conn, false, window, property, xproto.AtomAny, 0, most).Reply()
+	if err != nil || reply == nil {
+		return nil
+	}
+	for rest := reply.Value; len(rest) >= 4; rest = rest[4:] {
+		values = append(values, xgb.Get32(rest))
+	}
+	return values
+}
+
+type xWindow struct {
+	x  *xServer
+	id xproto.Window
+}
+
+func (w xWindow) SetTitle(title string) {
+	for _, property := range []xproto.Atom{w.x.atom("_NET_WM_NAME"), xproto.AtomWmName} {
+		xproto.ChangeProperty(w.x.conn, xproto.PropModeReplace, w.id, property, w.x.atom("UTF8_STRING"), 8, uint32(len(title)), []byte(title))
+	}
+}
+
+func (w xWindow) Raise() {
+	const onBehalfOfUser = 2
+	request := xproto.ClientMessageEvent{
+		Format: 32, Window: w.id, Type: w.x.atom("_NET_ACTIVE_WINDOW"),
+		Data: xproto.ClientMessageDataUnionData32New([]uint32{onBehalfOfUser, xproto.TimeCurrentTime, 0, 0, 0}),
+	}
+	xproto.SendEvent(w.x.conn, false, w.x.screen.Root,
+		xproto.EventMaskSubstructureRedirect|xproto.EventMaskSubstructureNotify, string(request.Bytes()))
+}
