@@ -18,6 +18,7 @@ var (
 	drawText                   = win32.User32.Func("DrawTextW")
 	getDC                      = win32.User32.Func("GetDC")
 	getDPIForWindow            = win32.User32.Func("GetDpiForWindow")
+	getFocus                   = win32.User32.Func("GetFocus")
 	getKeyState                = win32.User32.Func("GetKeyState")
 	getMessage                 = win32.User32.Func("GetMessageW")
 	getScrollInfo              = win32.User32.Func("GetScrollInfo")
@@ -67,6 +68,7 @@ const (
 	emSetSel       = 0x00B1
 	emScrollCaret  = 0x00B7
 	emReplaceSel   = 0x00C2
+	emGetLineCount = 0x00BA
 	emSetLimitText = 0x00C5
 	emSetMargins   = 0x00D3
 	bmGetCheck     = 0x00F0
@@ -121,9 +123,9 @@ const (
 const (
 	colorWindow     = 5
 	colorWindowText = 8
+	colorHighlight  = 13
 	colorButtonFace = 15
 	colorGrayText   = 17
-	colorHotlight   = 26
 )
 
 const (
@@ -131,6 +133,7 @@ const (
 	smCXVScroll = 2
 	smCXSmIcon  = 49
 
+	vkTab     = 0x09
 	vkReturn  = 0x0D
 	vkControl = 0x11
 	vkAlt     = 0x12

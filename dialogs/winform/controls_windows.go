@@ -90,11 +90,15 @@ func (d *dialog) createControls() (err error) {
 	}
 	d.footer = label("", 0) // last, so that it lies behind the buttons
 
+	return err
+}
+
+// fillBoxes comes once they have their width and font, so that a long text is wrapped once.
+func (d *dialog) fillBoxes() {
 	// Without this a box silently cuts a paste at 32,767 characters.
 	d.reply.Send(emSetLimitText, 0, 0)
-	setText(d.text, windowsLines(f.Text))
-	setText(d.reply, windowsLines(f.Draft.Text))
-	return err
+	setText(d.text, windowsLines(d.form.Text))
+	setText(d.reply, windowsLines(d.form.Draft.Text))
 }
 
 func setText(window win32.Window, text string) {

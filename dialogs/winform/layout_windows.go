@@ -22,7 +22,6 @@ const (
 const (
 	replyLines     = 5
 	quickReplyRows = 2
-	emGetLineCount = 0x00BA
 )
 
 // needs are the heights that the parts ask for at one width.

@@ -96,7 +96,7 @@ func (d *dialog) colour(canvas uintptr, control win32.Window) uintptr {
 	case control == d.footer, control == d.keys, slices.Contains(d.buttons, control):
 		ink, paper = colorGrayText, colorButtonFace
 	case control == d.note:
-		ink = colorHotlight
+		ink = colorHighlight
 	}
 	setTextColor.Call(canvas, getSysColor.Call(ink))
 	setBkColor.Call(canvas, getSysColor.Call(paper))

@@ -50,6 +50,7 @@ func Show(f form.Form, report func(form.Entry, form.Action)) error {
 	defer route(d.options.window, d.handleOptions)()
 	d.rescale()
 	d.window.Move(d.firstPlace(area))
+	d.fillBoxes()
 	d.layOut()
 	report(d.entry(), "")
 	d.edited = func() {
@@ -113,6 +114,19 @@ func (d *dialog) pump() {
 			translateMessage.Call(uintptr(unsafe.Pointer(m)))
 			dispatchMessage.Call(uintptr(unsafe.Pointer(m)))
 		}
+		if m.id == wmKeyDown && m.wParam == vkTab {
+			d.deselect()
+		}
+	}
+}
+
+// deselect undoes what Tab does to the box it enters: with all selected, the next key would replace the draft.
+func (d *dialog) deselect() {
+	switch win32.Window(getFocus.Call()) {
+	case d.reply:
+		d.focusReply()
+	case d.text:
+		d.text.Send(emSetSel, 0, 0)
 	}
 }
 
