@@ -111,7 +111,7 @@ func (d *dialog) layOut() {
 	}
 	n := d.needsAt(inside.Width)
 	room := inside.Height - n.fixed
-	text, options := share(room-min(n.reply, room/2), n.text, n.options)
+	text, options := share(room-min(n.reply, max(2*l.textLine, room/4)), n.text, n.options)
 	if text < n.text {
 		text = max(1, text/l.textLine)*l.textLine + l.px(2)
 	}

@@ -61,7 +61,9 @@ func Show(f form.Form, report func(form.Entry, form.Action)) error {
 	// A program's first ShowWindow may obey its starter, who can ask for hidden windows.
 	d.window.Show(windows.SW_SHOWNA)
 	d.window.Show(windows.SW_SHOWNA)
+	d.focusReply()
 	d.window.Raise()
+	d.rewindText() // activation enters the first box, as Tab would
 	d.focusReply()
 
 	if f.Timeout > 0 {
@@ -126,8 +128,13 @@ func (d *dialog) deselect() {
 	case d.reply:
 		d.focusReply()
 	case d.text:
-		d.text.Send(emSetSel, 0, 0)
+		d.rewindText()
 	}
+}
+
+func (d *dialog) rewindText() {
+	d.text.Send(emSetSel, 0, 0)
+	d.text.Send(emScrollCaret, 0, 0)
 }
 
 func (d *dialog) shortcut(m *message) bool {
