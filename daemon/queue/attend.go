@@ -30,6 +30,7 @@ func (q *Queue) Wait(ctx context.Context, id string, limit time.Duration) (*ques
 	e.waiters--
 	e.expectedUntil = now().Add(betweenWaits)
 	latest := e.question
+	e.collected = !latest.Open()
 	q.schedule()
 	q.mu.Unlock()
 	if err := ctx.Err(); err != nil {
@@ -113,6 +114,18 @@ func (q *Queue) HandOver(id string) {
 		}
 		return err
 	})
+}
+
+// Delivering reports whether an outcome is on its way to an agent that was in a call for it.
+func (q *Queue) Delivering() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, e := range q.entries {
+		if !e.question.Open() && (e.waiters > 0 || e.collected) {
+			return true
+		}
+	}
+	return false
 }
 
 // HoldForDialog keeps a question from being abandoned or auto-replied while a

@@ -4,6 +4,7 @@ package queue
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -39,6 +40,8 @@ type entry struct {
 	ended    chan struct{}
 	waiters  int
 	dialogs  int
+	// collected: a call has taken the outcome, and has yet to say that it was written.
+	collected bool
 	// expectedUntil is when an asker between two calls stops counting as waiting.
 	expectedUntil time.Time
 }
@@ -163,4 +166,13 @@ func (q *Queue) adjust(id string, change func(*entry)) *entry {
 		change(e)
 	}
 	return e
+}
+
+// ForgetEnded drops the ended questions that it still holds, after the history was cleared.
+func (q *Queue) ForgetEnded() {
+	q.mu.Lock()
+	maps.DeleteFunc(q.entries, func(_ string, e *entry) bool { return !e.question.Open() })
+	q.schedule()
+	q.mu.Unlock()
+	q.changed.Fire()
 }

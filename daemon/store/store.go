@@ -13,6 +13,7 @@ import (
 	"time"
 
 	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
 
 	"traybridge/internal/i18n"
 	"traybridge/internal/question"
@@ -130,6 +131,9 @@ func (s *Store) guard(use func() error) (err error) {
 func (s *Store) explain(err error) error {
 	if _, explained := errors.AsType[*i18n.Error](err); err == nil || explained {
 		return err
+	}
+	if errors.Is(err, bolterrors.ErrDatabaseNotOpen) {
+		return i18n.NewError(question.ErrClosed)
 	}
 	key := "error.store_damaged"
 	if _, system := errors.AsType[syscall.Errno](err); system || strings.Contains(err.Error(), "file resize") {

@@ -30,7 +30,7 @@ const (
 	MethodPoll         = "poll"          // Poll → question.Result
 	MethodSettle       = "settle"        // Settle, a notification
 	MethodList         = "list"          // → []question.Question
-	MethodFind         = "find"          // Find → question.Question
+	MethodFind         = "find"          // Find → Found
 	MethodAnswer       = "answer"        // Answer → Answered
 	MethodHistory      = "history"       // question.Search → question.Page
 	MethodClearHistory = "history.clear" // nothing
@@ -87,6 +87,13 @@ type Settle struct {
 // Find names a question by its id or the start of it.
 type Find struct {
 	Prefix string `json:"prefix"`
+}
+
+// Found answers Find.
+type Found struct {
+	Question *question.Question `json:"question"`
+	// HasLogs: the output of a command would go with an answer.
+	HasLogs bool `json:"has_logs,omitempty"`
 }
 
 // Action is what an Answer does with its words.

@@ -76,10 +76,13 @@ func (s *Server) Serve() {
 	})
 }
 
+// StopListening frees the socket for a successor. Connected clients stay.
+func (s *Server) StopListening() { _ = s.listener.Close() }
+
 // Close disconnects everyone and waits for their calls to return.
 func (s *Server) Close() {
 	s.close()
-	_ = s.listener.Close()
+	s.StopListening()
 	s.clients.Wait()
 }
 

@@ -35,16 +35,38 @@ func ReportStart(w io.Writer, failure error) {
 	_ = json.NewEncoder(w).Encode(report) // the client may be gone
 }
 
+// Restart replaces a running daemon of any version, keeping its questions. It holds
+// the turn throughout, so that no waiting shim starts an older program first.
+func (c *Client) Restart(ctx context.Context) error {
+	turn, err := c.turnToStart()
+	if err != nil {
+		return err
+	}
+	defer turn.Close()
+	_, _ = turn.TryLock() // taken only if someone is starting one right now
+	if err := c.Stop(ctx, Stop{Keep: true}); err != nil && !i18n.HasKey(err, ErrNotRunning) {
+		return err
+	}
+	return c.start(ctx)
+}
+
+// turnToStart is not what makes the daemon single: its own lock does that. This one
+// spares the machine fifty starts when fifty shims find the daemon dead.
+func (c *Client) turnToStart() (*flock.Flock, error) {
+	if err := os.MkdirAll(c.dirs.Run, 0o700); err != nil {
+		return nil, i18n.NewError("error.folder", "path", c.dirs.Run, "cause", err)
+	}
+	return flock.New(filepath.Join(c.dirs.Run, "start.lock")), nil
+}
+
 func (c *Client) dialOrStart(ctx context.Context) (*connection, error) {
 	if conn, err := c.dial(ctx); !i18n.HasKey(err, ErrNotRunning) {
 		return conn, err
 	}
-	if err := os.MkdirAll(c.dirs.Run, 0o700); err != nil {
-		return nil, i18n.NewError("error.folder", "path", c.dirs.Run, "cause", err)
+	turn, err := c.turnToStart()
+	if err != nil {
+		return nil, err
 	}
-	// The daemon's own lock is what makes it single. This one spares the machine
-	// fifty starts when fifty shims find it dead.
-	turn := flock.New(filepath.Join(c.dirs.Run, "start.lock"))
 	defer turn.Close()
 	for {
 		mine, lockErr := turn.TryLock()

@@ -1,10 +1,6 @@
 package tools
 
-import (
-	"context"
-
-	"github.com/mark3labs/mcp-go/server"
-)
+import "context"
 
 const progressMethod = "notifications/progress"
 
@@ -19,17 +15,5 @@ type exchange struct {
 
 type exchangeKey struct{}
 
-// exchangeOf returns the stdio transport's exchange. Over HTTP the library writes
-// the result, so a request that is still connected counts as served.
-func exchangeOf(ctx context.Context) *exchange {
-	if line, onStdio := ctx.Value(exchangeKey{}).(*exchange); onStdio {
-		return line
-	}
-	return &exchange{
-		alive: ctx,
-		progress: func(params map[string]any) {
-			_ = server.ServerFromContext(ctx).SendNotificationToClient(ctx, progressMethod, params) // a tick may be missed
-		},
-		conclude: func(settle func(bool)) { settle(ctx.Err() == nil) },
-	}
-}
+// exchangeOf returns what the transport, stdio or HTTP, put in a request's context.
+func exchangeOf(ctx context.Context) *exchange { return ctx.Value(exchangeKey{}).(*exchange) }

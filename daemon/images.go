@@ -1,0 +1,25 @@
+package daemon
+
+import (
+	"path/filepath"
+
+	"traybridge/daemon/images"
+	"traybridge/daemon/queue"
+	"traybridge/daemon/store"
+	"traybridge/internal/question"
+)
+
+type imageOwners struct {
+	*queue.Queue
+	store *store.Store
+}
+
+func (o imageOwners) History(search question.Search) (question.Page, error) {
+	return o.store.History(search)
+}
+
+func (d *Daemon) openImages() {
+	d.images = images.New(filepath.Join(d.dirs.Data, "images"), imageOwners{d.queue, d.store})
+}
+
+func (d *Daemon) startImages() {}
