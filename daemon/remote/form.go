@@ -33,12 +33,12 @@ type submission struct {
 	problem   error
 }
 
-func readForm(w http.ResponseWriter, r *http.Request, asked *question.Question, photos Photos) submission {
+func readForm(w http.ResponseWriter, r *http.Request, asked *question.Question, images Images) submission {
 	var form submission
 	var fields url.Values
 	if strings.HasPrefix(strings.ToLower(r.Header.Get("Content-Type")), "multipart/") {
 		limitBody(w, r, maxFormBytes)
-		fields = form.readParts(r, photos)
+		fields = form.readParts(r, images)
 	} else {
 		limitBody(w, r, maxFieldBytes)
 		form.note(unreadable(r.ParseForm()))
@@ -56,7 +56,7 @@ func readForm(w http.ResponseWriter, r *http.Request, asked *question.Question, 
 // note keeps the first problem.
 func (f *submission) note(problem error) { f.problem = cmp.Or(f.problem, problem) }
 
-func (f *submission) readParts(r *http.Request, photos Photos) url.Values {
+func (f *submission) readParts(r *http.Request, images Images) url.Values {
 	fields := url.Values{}
 	parts, err := r.MultipartReader()
 	room := int64(maxFieldBytes)
@@ -68,7 +68,7 @@ func (f *submission) readParts(r *http.Request, photos Photos) url.Values {
 		if count == maxFormParts {
 			err = &http.MaxBytesError{Limit: maxFormBytes}
 		} else if part.FormName() == "photo" {
-			f.readPhoto(part, photos)
+			f.readPhoto(part, images)
 		} else {
 			var value []byte
 			value, err = io.ReadAll(http.MaxBytesReader(nil, part, room))
@@ -83,14 +83,14 @@ func (f *submission) readParts(r *http.Request, photos Photos) url.Values {
 	return fields
 }
 
-func (f *submission) readPhoto(part *multipart.Part, photos Photos) {
+func (f *submission) readPhoto(part *multipart.Part, images Images) {
 	f.hasPhotos = f.hasPhotos || part.FileName() != ""
 	switch {
 	case part.FileName() == "" || f.problem != nil: // the field was left empty, or the form is coming back anyway
 	case len(f.reply.Attachments) == question.MaxImages:
 		f.note(i18n.NewError("remote.page.too_many_photos", "limit", question.MaxImages))
 	default:
-		photo, err := photos.Attach(part.FileName(), part)
+		photo, err := images.Attach(part.FileName(), part)
 		if err != nil {
 			f.note(err)
 			return
@@ -103,9 +103,9 @@ func (f *submission) readPhoto(part *multipart.Part, photos Photos) {
 }
 
 // dropPhotos deletes the photos of a form that was not accepted: the browser must send them again.
-func (f *submission) dropPhotos(photos Photos) {
+func (f *submission) dropPhotos(images Images) {
 	for _, photo := range f.reply.Attachments {
-		_ = photos.Discard(photo) // what stays is cleaned with the rest
+		_ = images.Discard(photo) // what stays is cleaned with the rest
 	}
 	f.reply.Attachments = nil
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 
 	"traybridge/internal/i18n"
 	"traybridge/internal/question"
@@ -44,6 +45,15 @@ func (p *pages) show(w http.ResponseWriter, r *http.Request, asked *question.Que
 	p.newView(r, asked).render(w, http.StatusOK)
 }
 
+func (p *pages) image(w http.ResponseWriter, r *http.Request, asked *question.Question) {
+	index, err := strconv.Atoi(r.PathValue("index"))
+	if err != nil {
+		http.NotFound(w, r)
+		return
+	}
+	p.parts.Images.ServeOffline(w, r, &asked.Request, index)
+}
+
 func (p *pages) reached(w http.ResponseWriter, r *http.Request) {
 	view := p.newView(r, nil)
 	view.Assets = "." + pagePath + "assets"
@@ -52,7 +62,7 @@ func (p *pages) reached(w http.ResponseWriter, r *http.Request) {
 }
 
 func (p *pages) submit(w http.ResponseWriter, r *http.Request, asked *question.Question) {
-	form := readForm(w, r, asked, p.parts.Photos)
+	form := readForm(w, r, asked, p.parts.Images)
 	if form.action == "draft" {
 		p.saveDraft(w, asked, form)
 		return
@@ -89,8 +99,8 @@ func (p *pages) offer(asked *question.Question, form submission) (*question.Ques
 
 // sendBack shows a refused form again, with its words and ticks.
 func (p *pages) sendBack(w http.ResponseWriter, r *http.Request, asked *question.Question, form submission, problem error) {
-	form.dropPhotos(p.parts.Photos)
-	if !form.reply.Empty() {
+	form.dropPhotos(p.parts.Images)
+	if !form.reply.Empty() && !asked.Draft.Covers(form.reply) { // a cut form must not shorten the draft
 		if latest, _ := p.keep(asked, form.reply); latest != nil {
 			asked = latest
 		}
@@ -109,7 +119,7 @@ func (p *pages) sendBack(w http.ResponseWriter, r *http.Request, asked *question
 
 // saveDraft is called by the page's script as the human types, which also stops an auto-reply.
 func (p *pages) saveDraft(w http.ResponseWriter, asked *question.Question, form submission) {
-	form.dropPhotos(p.parts.Photos)
+	form.dropPhotos(p.parts.Images)
 	err := form.problem
 	if err == nil {
 		_, err = p.keep(asked, form.reply)

@@ -30,10 +30,12 @@ type Queue interface {
 	EditDraft(id string, edit func(question.Reply) question.Reply) (*question.Question, error)
 }
 
-// Photos keeps what a phone attaches.
-type Photos interface {
+// Images keeps what a phone attaches, and has those of an agent's images that need no download.
+type Images interface {
 	Attach(name string, content io.Reader) (question.Attachment, error)
 	Discard(question.Attachment) error
+	Offline(*question.Request) (names []string)
+	ServeOffline(w http.ResponseWriter, r *http.Request, request *question.Request, index int)
 }
 
 // Parts are what a Server needs of the daemon.
@@ -45,7 +47,7 @@ type Parts struct {
 	Queue Queue
 	// Backend is the view for remote callers.
 	Backend tools.Backend
-	Photos  Photos
+	Images  Images
 	// Stylesheet returns the inbox's.
 	Stylesheet func() []byte
 	// KeyFile keeps the generated API key.

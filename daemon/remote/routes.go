@@ -25,6 +25,7 @@ func (s *Server) routes() http.Handler {
 	mux.Handle(mcpPath, s.forAgents(limits, newEndpoint(s.parts.Backend)))
 	mux.HandleFunc("GET "+pagePath+"{key}/{id}", pages.forKeyHolder(pages.show))
 	mux.HandleFunc("POST "+pagePath+"{key}/{id}", pages.forKeyHolder(pages.submit))
+	mux.HandleFunc("GET "+pagePath+"{key}/{id}/images/{index}", pages.forKeyHolder(pages.image))
 	mux.HandleFunc("GET "+pagePath+"assets/page.css", func(w http.ResponseWriter, _ *http.Request) {
 		serveAsset(w, "text/css", "page.css", s.parts.Stylesheet())
 	})

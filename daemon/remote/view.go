@@ -26,6 +26,8 @@ type view struct {
 	Notice *notice
 
 	Question *question.Question
+	// Images has a name for each image that can be shown, and "" for the others.
+	Images []string
 	// Form is what the fields hold. Refused is words that came too late.
 	Form    question.Reply
 	Refused string
@@ -35,10 +37,11 @@ type notice struct{ Kind, Text, Hint string }
 
 func (p *pages) newView(r *http.Request, asked *question.Question) *view {
 	settings := p.parts.Settings.Get()
+	var images []string
 	if asked != nil {
-		settings = settings.For(asked.LocalProject())
+		settings, images = settings.For(asked.LocalProject()), p.parts.Images.Offline(&asked.Request)
 	}
-	v := &view{Language: settings.Lang(), Theme: settings.Theme, Assets: "../assets", Question: asked}
+	v := &view{Language: settings.Lang(), Theme: settings.Theme, Assets: "../assets", Question: asked, Images: images}
 	if preferred := r.Header.Get("Accept-Language"); settings.Language == "auto" && preferred != "" {
 		first, _, _ := strings.Cut(strings.ReplaceAll(preferred, ";", ","), ",")
 		v.Language = i18n.Match(first)
@@ -85,9 +88,14 @@ func (v *view) Summary() template.HTML {
 	return template.HTML(markdown.HTML(v.Question.Summary, markdown.Options{}))
 }
 
-// ImageCount counts the agent's images, which only the inbox shows.
-func (v *view) ImageCount() int {
-	return len(v.Question.Images) + len(markdown.Images(v.Question.Summary))
+// Withheld counts the agent's images that the page leaves out.
+func (v *view) Withheld() (count int) {
+	for _, name := range v.Images {
+		if name == "" {
+			count++
+		}
+	}
+	return count
 }
 
 type optionGroup struct {
