@@ -44,7 +44,7 @@ func Open(prompt Prompt, journals string) (*Dialog, error) {
 }
 
 // Wait returns the result. When ctx ends, the dialog is closed, and an error comes
-// back unless the human was quicker. Call Wait once.
+// back unless the human was quicker. Words may come beside an error. Call Wait once.
 func (d *Dialog) Wait(ctx context.Context) (Result, error) {
 	defer context.AfterFunc(ctx, func() { terminate(d.PID) })()
 	if d.output == nil {
@@ -70,7 +70,9 @@ func (d *Dialog) Wait(ctx context.Context) (Result, error) {
 func (d *Dialog) conclude(printed []byte, at time.Time) (Result, error) {
 	output, status, ended := splitStatus(printed)
 	if !ended {
-		return Result{}, i18n.NewError("dialog.vanished")
+		// Some dialogs print each edit, so a killed one still leaves its words.
+		result, _ := interpret(d.Prompt, output, -1)
+		return Result{Text: result.Text, Ticked: result.Ticked, At: at}, i18n.NewError("dialog.vanished")
 	}
 	result, err := interpret(d.Prompt, output, status)
 	result.At = at

@@ -43,6 +43,8 @@ type QuickReply struct {
 type Labels struct {
 	Send  string `json:"send"`
 	Later string `json:"later"`
+	// Dismiss labels a button where the window has no close box.
+	Dismiss string `json:"dismiss"`
 	// Inbox is empty when there is no inbox to open.
 	Inbox string `json:"inbox,omitempty"`
 	// OwnWords is the row that leads from a checklist to a reply box.

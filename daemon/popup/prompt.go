@@ -68,7 +68,7 @@ func (p *Popups) content(asked *question.Question, t turn, draft question.Reply)
 		Labels: dialogs.Labels{
 			Send: language.T("popup.send"), Later: language.T("popup.later"), Inbox: language.T("popup.inbox"),
 			OwnWords: language.T("popup.own_words"), Cut: language.T("popup.cut"),
-			Reply: language.T("popup.reply"), QuickReplies: language.T("popup.quick_replies"),
+			Dismiss: language.T("popup.dismiss"), Reply: language.T("popup.reply"), QuickReplies: language.T("popup.quick_replies"),
 			TypingHint: language.T("popup.hint.typing"), TickingHint: language.T("popup.hint.ticking"),
 			DraftHint: language.T("popup.hint.draft"),
 		},

@@ -33,7 +33,9 @@ type refusal struct {
 // so that an answer waits for nothing else. closed says that the daemon closed the dialog.
 func (p *Popups) settle(s *shown, result dialogs.Result, err error, closed bool) sequel {
 	if err != nil {
-		s.forget()
+		if _, unsaved := p.keepAsDraft(s, result, false); unsaved == nil || i18n.HasKey(unsaved, question.ErrEnded) {
+			s.forget()
+		}
 		if closed {
 			return sequel{}
 		}

@@ -1,0 +1,123 @@
+package dialogs
+
+import (
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+)
+
+var laptop = screen{1366, 768, frameHeight3}
+
+func TestWrapping(t *testing.T) {
+	for text, want := range map[string][]string{
+		"one two three four":      {"one two", "three four"},
+		"• one two three":         {"• one two", "   three"},
+		"abcdefghijklmnop":        {"abcdefghij", "klmnop"},
+		"一二三四五。六七":                {"一二三四", "五。六七"},
+		"a\n\n\tb\x00\r\nc\xff\n": {"a", "", "    b␀", "c\uFFFD"},
+	} {
+		if got, whole := wrap(text, 10, 9); !whole || !slices.Equal(got, want) {
+			t.Errorf("wrap(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestWrappingKeepsEveryCharacterInsideTheWidth(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{" ", "    ", "\n", "• ", "word", "漢", "。", "e\u0301", "🙂", "_", `\`, ".", strings.Repeat("x", 30)}
+	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	for range 2000 {
+		var text strings.Builder
+		for range random.IntN(60) {
+			text.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		lines, whole := wrap(text.String(), 20, 1000)
+		if !whole || widestOf(lines) > 20 || squeeze(strings.Join(lines, "")) != squeeze(text.String()) {
+			t.Fatalf("wrap(%q) = %q", text.String(), lines)
+		}
+	}
+}
+
+func TestAnyPromptStaysOnTheScreenAndInsideAnArgument(t *testing.T) {
+	prompt := Prompt{
+		Text: strings.Repeat("漢字&", 1<<17), Notes: []string{"a note"}, Labels: Labels{Cut: "more"},
+		Options: slices.Repeat([]string{strings.Repeat("option\n", 500)}, 200),
+	}
+	for _, on := range []screen{laptop, {1366, 768, frameHeight4}, {800, 600, frameHeight3}} {
+		page := layOut(prompt, on)
+		if page.whole || page.width > on.width || page.height > on.height-screenMargin || !strings.HasSuffix(page.text, "more\n\na note") {
+			t.Errorf("on %v: %d×%d, whole %v, %q", on, page.width, page.height, page.whole, page.text)
+		}
+		run := zenity(prompt, page)
+		if line := strings.Join(run.args, " "); len(line) > 100_000 || !utf8.ValidString(line) || strings.Count(run.stdin, "\n") != 3*201 {
+			t.Errorf("on %v: %d bytes of arguments, %d cells", on, len(line), strings.Count(run.stdin, "\n"))
+		}
+	}
+}
+
+func TestWhatFits(t *testing.T) {
+	for _, c := range []struct {
+		prompt Prompt
+		whole  bool
+	}{
+		{Prompt{Text: strings.Repeat("line\n", 25)}, true},
+		{Prompt{Text: strings.Repeat("line\n", 26)}, false},
+		{Prompt{Text: "q", Draft: "two\nlines"}, false},
+		{Prompt{Text: "q", Options: slices.Repeat([]string{"a"}, 50)}, true},
+	} {
+		if whole := layOut(c.prompt, laptop).whole; whole != c.whole {
+			t.Errorf("%+v: whole = %v", c.prompt, whole)
+		}
+	}
+}
+
+func TestTextStaysText(t *testing.T) {
+	prompt := Prompt{Text: `a_b C:\new <i>&`, QuickReplies: []QuickReply{{Label: "--help"}}}
+	if args := zenity(prompt, layOut(prompt, laptop)).args; !slices.Contains(args, `--text=a__b C:\\new <i>&`) || slices.Contains(args, "--help") {
+		t.Errorf("entry: %q", args)
+	}
+	prompt.Options = []string{"--force"}
+	if args := zenity(prompt, layOut(prompt, laptop)).args; !slices.Contains(args, `--text=a_b C:\\new &lt;i&gt;&amp;`) {
+		t.Errorf("list: %q", args)
+	}
+}
+
+func TestOnlySendAnswers(t *testing.T) {
+	entry, list := Prompt{Labels: Labels{Inbox: "Open inbox"}}, Prompt{Options: []string{"a", "b"}}
+	for _, c := range []struct {
+		prompt Prompt
+		output string
+		status int
+		want   Result
+	}{
+		{entry, "two\nlines\n", exitOK, Result{Action: Send, Text: "two\nlines"}},
+		{entry, "Open inbox\n", exitOK, Result{Action: Send, Text: "Open inbox"}},
+		{entry, "Open inbox\n", exitEsc, Result{Action: OpenInbox}},
+		{entry, "Open inbox\n", exitExtra, Result{Action: OpenInbox}},
+		{entry, "", exitEsc, Result{Action: Closed}},
+		{entry, "", exitCancel, Result{Action: Later}},
+		{entry, "hal\n", exitTimeout, Result{Action: TimedOut, Text: "hal"}},
+		{list, "1\n", exitOK, Result{Action: Send, Ticked: []int{1}}},
+		{list, "0,words\n", exitOK, Result{Action: AddWords, Ticked: []int{0}}},
+		{entry, "", exitOK, Result{}},
+		{entry, "", 1, Result{}},
+		{entry, "", 139, Result{}},
+	} {
+		got, err := interpret(c.prompt, c.output, c.status)
+		if !reflect.DeepEqual(got, c.want) || (err != nil) != (c.want.Action == "") {
+			t.Errorf("%q, exit %d: %+v, %v", c.output, c.status, got, err)
+		}
+	}
+	for _, unsure := range []string{"Open inbox\n", "half", strings.Repeat("long\n", 1000)} {
+		if _, known := certain(entry, unsure); known {
+			t.Errorf("%.20q was taken for Send", unsure)
+		}
+	}
+	if _, known := certain(Prompt{Timeout: time.Second}, "hal\n"); known {
+		t.Error("a time-out was taken for Send")
+	}
+}
