@@ -15,9 +15,11 @@ import (
 // formOf names sendKeys as the way to send from the keyboard.
 func formOf(prompt Prompt, sendKeys string) form.Form {
 	title := question.Excerpt(prompt.Title, 200)
+	// The rest of the title changes while the window is open.
+	heading, _, _ := strings.Cut(title, " — traybridge")
 	f := form.Form{
 		Title:   title,
-		Heading: strings.Replace(title, " — traybridge", "", 1),
+		Heading: heading,
 		Text:    question.Printable(strings.TrimRight(prompt.Text, "\n")),
 		Note:    question.Printable(strings.Join(prompt.Notes, "\n")),
 		Draft:   form.Entry{Text: prompt.Draft, Selected: prompt.Ticked},

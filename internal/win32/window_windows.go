@@ -10,6 +10,8 @@ import (
 var (
 	attachThreadInput   = User32.Func("AttachThreadInput")
 	flashWindow         = User32.Func("FlashWindow")
+	findWindow          = User32.Func("FindWindowExW")
+	sendMessageTimeout  = User32.Func("SendMessageTimeoutW")
 	getClientRect       = User32.Func("GetClientRect")
 	getMonitorInfo      = User32.Func("GetMonitorInfoW")
 	getWindowRect       = User32.Func("GetWindowRect")
@@ -129,4 +131,31 @@ func (w Window) takeKeyboard() bool {
 	attachThreadInput.Call(uintptr(ours), uintptr(theirs), 1)
 	defer attachThreadInput.Call(uintptr(ours), uintptr(theirs), 0)
 	return setForegroundWindow.Call(uintptr(w)) != 0
+}
+
+// SetTitle changes a window's title, and gives up on a program that does not respond.
+func (w Window) SetTitle(title string) {
+	const setText, abortIfHung, milliseconds = 0x000C, 2, 1000
+	sendMessageTimeout.Call(uintptr(w), setText, 0, uintptr(unsafe.Pointer(Text(title))), abortIfHung, milliseconds, 0)
+}
+
+// Process is the id of the window's owner.
+func (w Window) Process() int {
+	var pid uint32
+	_, _ = windows.GetWindowThreadProcessId(windows.HWND(w), &pid)
+	return int(pid)
+}
+
+// FindWindow returns the foremost visible top-level window that matches.
+func FindWindow(matches func(Window) bool) (window Window, found bool) {
+	// The list may be reordered under the walk, which must end all the same.
+	for range 1 << 16 {
+		if window = Window(findWindow.Call(0, uintptr(window), 0, 0)); window == 0 {
+			break
+		}
+		if windows.IsWindowVisible(windows.HWND(window)) && matches(window) {
+			return window, true
+		}
+	}
+	return 0, false
 }
