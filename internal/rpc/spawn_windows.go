@@ -1,6 +1,7 @@
 package rpc
 
 import (
+	"io"
 	"os"
 	"os/exec"
 
@@ -30,14 +31,14 @@ func spawnDetached(program string, args, environment []string, dir string, outpu
 	return cmd.Wait()
 }
 
-// Relaunch starts this program again, detached and with the same output, and does not wait for it.
-func Relaunch(args []string) error {
+// Relaunch starts this program again, detached, and does not wait for it. output is a file or nil.
+func Relaunch(args []string, output io.Writer) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
 	cmd := exec.Command(self, args...)
-	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	cmd.Stdout, cmd.Stderr = output, output
 	_, err = win32.StartDetached(cmd)
 	return err
 }
