@@ -46,7 +46,7 @@ type health struct {
 	refused map[string]bool
 }
 
-func (c *courier) run(stopped <-chan struct{}, sends context.Context) {
+func (c *courier) run(sends context.Context, stopped <-chan struct{}) {
 	p := c.pusher
 	for {
 		settingsChanged, healthChanged := p.parts.Settings.Changed(), p.changed.Next()

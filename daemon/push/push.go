@@ -52,25 +52,16 @@ type Pusher struct {
 	client   *http.Client
 	couriers []*courier
 	changed  wake.Signal
-
-	stopped     chan struct{}
-	cancelSends context.CancelFunc
-	running     sync.WaitGroup
 }
 
-// Start returns a running Pusher.
-func Start(parts Parts) *Pusher { return start(parts, newClient()) }
-
-func start(parts Parts, client *http.Client) *Pusher {
-	sends, cancel := context.WithCancel(context.Background())
-	p := &Pusher{parts: parts, client: client, stopped: make(chan struct{}), cancelSends: cancel}
+// New returns a Pusher that sends nothing but tests until Run.
+func New(parts Parts) *Pusher {
+	p := &Pusher{parts: parts, client: newClient()}
 	add := func(file string, pick func(*config.Settings) service) {
-		c := &courier{
+		p.couriers = append(p.couriers, &courier{
 			pusher: p, pick: pick, pace: rate.NewLimiter(rate.Every(paceEvery), paceBurst),
 			sent: ledger{path: filepath.Join(parts.Dir, file)},
-		}
-		p.couriers = append(p.couriers, c)
-		p.running.Go(func() { c.run(p.stopped, sends) })
+		})
 	}
 	add("pushed-pushover.txt", func(s *config.Settings) service {
 		return pushover{url: s.Push.Pushover.URL, token: s.Push.Pushover.Token, user: s.Push.Pushover.User}
@@ -81,13 +72,17 @@ func start(parts Parts, client *http.Client) *Pusher {
 	return p
 }
 
-// Close stops pushing.
-func (p *Pusher) Close() {
-	close(p.stopped)
-	impatient := time.AfterFunc(closeGrace, p.cancelSends)
-	p.running.Wait()
-	impatient.Stop()
-	p.cancelSends()
+// Run pushes until ctx ends.
+func (p *Pusher) Run(ctx context.Context) {
+	sends, cancelSends := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancelSends()
+	var running sync.WaitGroup
+	for _, c := range p.couriers {
+		running.Go(func() { c.run(sends, ctx.Done()) })
+	}
+	<-ctx.Done()
+	defer time.AfterFunc(closeGrace, cancelSends).Stop()
+	running.Wait()
 }
 
 // Configured reports whether a service has all the settings that it needs.

@@ -29,7 +29,7 @@ func TestPushesOnceAfterTheDelay(t *testing.T) {
 		pass(time.Hour)
 		r.wantPushed(1)
 
-		r.pusher.Close()
+		r.stop()
 		r.start()
 		pass(time.Hour)
 		r.wantPushed(1)

@@ -1,6 +1,7 @@
 package push
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"net/http/httptest"
@@ -29,6 +30,7 @@ type rig struct {
 	*testing.T
 	queue    *queue.Queue
 	pusher   *Pusher
+	stop     func()
 	pushover pushtest.Pushover
 	dir      string
 	changed  wake.Signal
@@ -52,7 +54,7 @@ func inRig(t *testing.T, test func(*rig)) {
 		r.must(err)
 		defer r.queue.Close()
 		r.start()
-		defer func() { r.pusher.Close() }()
+		defer func() { r.stop() }()
 		test(r)
 		if breaches := r.pushover.Breaches(); len(breaches) > 0 {
 			t.Errorf("broke Pushover's rules: %q", breaches)
@@ -68,16 +70,22 @@ func (r *rig) must(err error) {
 }
 
 func (r *rig) start() {
-	client := newClient()
-	client.Transport = r
-	r.pusher = start(Parts{
+	r.pusher = New(Parts{
 		Queue: r.queue, Settings: r, Dir: r.dir,
 		Desktop: Desktop{Present: r.hasDesktop, Changed: r.Changed},
 		Link: func(asked *question.Question) string {
 			return "http://127.0.0.1:3/answer_question/" + asked.Key + "/" + asked.ID
 		},
 		Notice: func(_, body string) { r.change(func() { r.notices = append(r.notices, body) }) },
-	}, client)
+	})
+	r.pusher.client.Transport = r
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { r.pusher.Run(ctx) })
+	r.stop = func() {
+		cancel()
+		running.Wait()
+	}
 }
 
 func (r *rig) RoundTrip(request *http.Request) (*http.Response, error) {

@@ -54,11 +54,13 @@ func (s *Server) NewKey() (string, error) {
 	if strings.TrimSpace(s.parts.Settings.Get().Remote.APIKey) != "" {
 		return "", i18n.NewError("remote.key_is_set")
 	}
+	s.applying.Lock()
+	defer s.applying.Unlock()
 	key, err := s.generateKey()
-	if err != nil {
-		return "", err
+	if current, _ := s.state(); err == nil && current != nil {
+		err = s.replace(current.binding)
 	}
-	return key, s.apply(true)
+	return key, err
 }
 
 // sameSecret takes the same time whatever the contents and lengths.

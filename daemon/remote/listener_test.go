@@ -92,7 +92,7 @@ func TestTheGeneratedKeyIsKeptUntilReplaced(t *testing.T) {
 	if runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
 		t.Errorf("the key's file has mode %v", info.Mode())
 	}
-	r.server.Close()
+	r.stop()
 	r.must(os.WriteFile(r.server.parts.KeyFile, []byte("\ufeff"+key+"\r\n\r\n"), 0o600))
 	r.start()
 	if kept, _ := r.server.Key(); kept != key || len(r.generated) > 0 {

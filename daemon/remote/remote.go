@@ -3,6 +3,7 @@
 package remote
 
 import (
+	"context"
 	"io"
 	"log/slog"
 	"net/http"
@@ -69,33 +70,27 @@ type Server struct {
 	mu       sync.Mutex
 	current  *listener
 	problem  error
-
-	stop    chan struct{}
-	running sync.WaitGroup
 }
 
-// New returns a Server that does nothing until Start.
+// New returns a Server that does nothing until Listen.
 func New(parts Parts) *Server {
-	s := &Server{parts: parts, stop: make(chan struct{})}
+	s := &Server{parts: parts}
 	s.handler = sync.OnceValue(s.routes)
 	return s
 }
 
-// Start listens, if the settings say so. An error is the first attempt's: the
-// Server runs all the same, and tries again.
-func (s *Server) Start() error {
-	changed := s.parts.Settings.Changed()
-	err := s.apply(false)
-	s.running.Go(func() { s.follow(changed, err) })
-	return err
-}
+// Listen makes the first attempt, if the settings ask for a listener. Run tries again after an error.
+func (s *Server) Listen() error { return s.apply() }
 
-func (s *Server) follow(changed <-chan struct{}, err error) {
+// Run follows the settings until ctx ends, then stops listening.
+func (s *Server) Run(ctx context.Context) {
+	defer s.stop()
 	var told string
 	delay := firstRetry
 	for {
+		changed := s.parts.Settings.Changed()
 		var retry <-chan time.Time
-		if err == nil {
+		if err := s.apply(); err == nil {
 			told, delay = "", firstRetry
 		} else {
 			retry, delay = time.After(delay), min(2*delay, maxRetry)
@@ -105,14 +100,12 @@ func (s *Server) follow(changed <-chan struct{}, err error) {
 			}
 		}
 		select {
-		case <-s.stop:
+		case <-ctx.Done():
 			return
 		case <-changed:
 			delay = firstRetry
 		case <-retry:
 		}
-		changed = s.parts.Settings.Changed()
-		err = s.apply(false)
 	}
 }
 
@@ -125,21 +118,24 @@ func (s *Server) report(err error) {
 
 // apply replaces the listener when its settings have changed. That also cuts off
 // the calls that were let in by an old key.
-func (s *Server) apply(force bool) error {
+func (s *Server) apply() error {
 	s.applying.Lock()
 	defer s.applying.Unlock()
-	defer s.changed.Fire()
 	settings := s.parts.Settings.Get().Remote
 	wanted := binding{address: settings.Listen, certFile: settings.TLSCert, keyFile: settings.TLSKey, apiKey: settings.APIKey}
-	old, _ := s.state()
-	if old != nil && old.binding == wanted && !force {
+	if current, _ := s.state(); current != nil && current.binding == wanted {
 		return nil
 	}
-	if old != nil {
+	return s.replace(wanted)
+}
+
+// replace needs s.applying held.
+func (s *Server) replace(wanted binding) (err error) {
+	defer s.changed.Fire()
+	if old, _ := s.state(); old != nil {
 		old.close()
 	}
 	var next *listener
-	var err error
 	if wanted.address != "" {
 		next, err = s.listen(wanted)
 	}
@@ -149,22 +145,17 @@ func (s *Server) apply(force bool) error {
 	return err
 }
 
+func (s *Server) stop() {
+	s.applying.Lock()
+	defer s.applying.Unlock()
+	_ = s.replace(binding{}) // only listening can fail
+}
+
 func (s *Server) state() (*listener, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.current, s.problem
 }
 
-// Changed returns a channel that the next change of Status closes.
+// Changed returns a channel that closes when the listener is next replaced.
 func (s *Server) Changed() <-chan struct{} { return s.changed.Next() }
-
-// Close stops listening for good.
-func (s *Server) Close() {
-	close(s.stop)
-	s.running.Wait()
-	s.applying.Lock()
-	defer s.applying.Unlock()
-	if current, _ := s.state(); current != nil {
-		current.close()
-	}
-}

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"bytes"
+	"context"
 	"image"
 	"image/png"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -30,6 +32,7 @@ type rig struct {
 	queue     *queue.Queue
 	images    *images.Library
 	server    *Server
+	stop      func()
 	client    *http.Client
 	notices   chan string
 	generated chan string
@@ -54,7 +57,7 @@ func newRig(t *testing.T) *rig {
 	t.Cleanup(r.queue.Close)
 	r.images = images.New(filepath.Join(r.dir, "images"), nil)
 	r.start()
-	t.Cleanup(func() { r.server.Close() })
+	t.Cleanup(func() { r.stop() })
 	return r
 }
 
@@ -65,7 +68,14 @@ func (r *rig) start() {
 		KeyGenerated: func(key string) { r.generated <- key },
 		Notice:       func(_, body string) { r.notices <- body },
 	})
-	r.must(r.server.Start())
+	r.must(r.server.Listen())
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { r.server.Run(ctx) })
+	r.stop = func() {
+		cancel()
+		running.Wait()
+	}
 }
 
 func (r *rig) must(err error) {

@@ -11,7 +11,7 @@ import (
 const (
 	mcpPath    = "/mcp"
 	healthPath = "/healthz"
-	// Everything that a phone needs lies under pagePath, so a proxy can expose that alone.
+	// Everything that answering needs lies under pagePath, so a proxy can expose that alone.
 	pagePath = "/answer_question/"
 )
 

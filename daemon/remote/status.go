@@ -48,6 +48,14 @@ func (s *Server) Link(asked *question.Question) string {
 	return base + pagePath + asked.Key + "/" + url.PathEscape(asked.ID)
 }
 
+// TestLink returns a page that shows a phone that it can reach the listener, or "".
+func (s *Server) TestLink() string {
+	if base := s.Status().URL; base != "" {
+		return base + healthPath
+	}
+	return ""
+}
+
 func describe(l *listener, publicURL string, guess func() string) Status {
 	at := func(host string) string {
 		scheme := "http"
