@@ -45,6 +45,9 @@ func parse(text, path string) (*Settings, *mistake) {
 		}
 	}
 	settings.warnings = p.warnings
+	settings.foreign = len(entries) > 0 && !slices.ContainsFunc(entries, func(e entry) bool {
+		return e.key == projectsKey || fieldIndex(e.key) >= 0
+	})
 	return settings, nil
 }
 
@@ -157,6 +160,7 @@ func (p *parser) addProjects(global *Settings, list *yaml.Node) *mistake {
 		if problem := p.apply(&project, entries, "path"); problem != nil {
 			return problem
 		}
+		project.showOwnReplies()
 		global.projects = append(global.projects, &project)
 	}
 	return nil

@@ -68,17 +68,34 @@ func (s *Settings) VisibleQuickReplies() []QuickReply {
 	})
 }
 
-// strayButton returns an id of visible_buttons that no quick reply has.
-func (s *Settings) strayButton() string {
-	known := builtInIDs
-	if len(s.QuickReplies) > 0 {
-		known = nil
-		for _, reply := range s.QuickReplies {
-			known = append(known, reply.ID)
+func (s *Settings) quickReplyIDs() []string {
+	if len(s.QuickReplies) == 0 {
+		return builtInIDs
+	}
+	ids := make([]string, len(s.QuickReplies))
+	for i, reply := range s.QuickReplies {
+		ids[i] = reply.ID
+	}
+	return ids
+}
+
+// showOwnReplies keeps the global visible_buttons from hiding replies that only a project has.
+func (s *Settings) showOwnReplies() {
+	if origin := s.origins["visible_buttons"]; len(s.VisibleButtons) == 0 || origin.Project || origin.Variable != "" {
+		return
+	}
+	shared := s.global.quickReplyIDs()
+	for _, id := range s.quickReplyIDs() {
+		if !slices.Contains(shared, id) {
+			s.VisibleButtons = append(slices.Clip(s.VisibleButtons), id)
 		}
 	}
+}
+
+// strayButton returns an id of visible_buttons that no quick reply has.
+func (s *Settings) strayButton() string {
 	for _, id := range s.VisibleButtons {
-		if id != NoButtons && !slices.Contains(known, id) {
+		if id != NoButtons && !slices.Contains(s.quickReplyIDs(), id) {
 			return id
 		}
 	}

@@ -55,6 +55,8 @@ type Settings struct {
 	global   *Settings
 	origins  map[string]Origin
 	warnings []error
+	// foreign: the file has keys, and none of them is ours.
+	foreign bool
 }
 
 // Images is how pictures reach the agent and the human.

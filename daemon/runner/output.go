@@ -105,30 +105,30 @@ func (o *output) since(offset int64, mostLines int) (raw []byte, end int64, skip
 	return bytes.Clone(raw), o.total, int64(len(raw)) < wanted
 }
 
-// Cursor is a window's place in the output. The zero value is the start.
-type Cursor struct {
-	// Line is the offset of the unfinished line, and Style holds at its start.
-	Line  int64 `json:"line"`
-	Style Style `json:"style"`
-	Seen  int64 `json:"seen"`
+// cursor is a window's place in the output. The zero value is the start.
+type cursor struct {
+	// line is the offset of the unfinished line, and style holds at its start.
+	line  int64
+	style Style
+	seen  int64
 }
 
 // Update is what a window must draw to catch up.
 type Update struct {
-	// Skipped: output was left out, so the window starts afresh. Otherwise it first drops its last Erase lines.
+	// First starts the window afresh, and so does Skipped, which says that output was
+	// left out. Otherwise the window drops its last Erase lines, then adds Lines.
+	First      bool   `json:"first,omitempty"`
 	Skipped    bool   `json:"skipped,omitempty"`
 	Erase      int    `json:"erase,omitempty"`
 	Lines      []Line `json:"lines"`
 	Unfinished Line   `json:"unfinished"`
-	Cursor     Cursor `json:"cursor"`
-	Ended      bool   `json:"ended,omitempty"`
 }
 
-func (o *output) update(from Cursor) Update {
-	raw, end, skipped := o.since(from.Line, maxLines)
+func (o *output) update(at *cursor) Update {
+	raw, end, skipped := o.since(at.line, maxLines)
 	drawn := screen{lines: []Line{}}
 	if !skipped {
-		drawn.style = from.Style
+		drawn.style = at.style
 	}
 	unfinished := drawn.draw(raw)
 	for i := range drawn.lines {
@@ -136,10 +136,8 @@ func (o *output) update(from Cursor) Update {
 	}
 	unfinished.Level = level(unfinished.plain())
 	lineStart := end - int64(len(raw)-bytes.LastIndexByte(raw, '\n')-1)
-	return Update{
-		Skipped: skipped, Erase: drawn.erased, Lines: drawn.lines, Unfinished: unfinished,
-		Cursor: Cursor{Line: lineStart, Style: drawn.style, Seen: end},
-	}
+	*at = cursor{line: lineStart, style: drawn.style, seen: end}
+	return Update{Skipped: skipped, Erase: drawn.erased, Lines: drawn.lines, Unfinished: unfinished}
 }
 
 // plainTail returns at most limit bytes from the end, as plain text.

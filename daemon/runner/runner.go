@@ -76,6 +76,7 @@ func (r *Runner) Run(asked *question.Question, command string) (Status, error) {
 	status, err := r.start(Status{Question: asked.ID, Folder: asked.Project, Command: command})
 	if err == nil {
 		r.history.add(asked.Project, command)
+		r.changed.Fire()
 	}
 	return status, err
 }
@@ -210,33 +211,6 @@ func (r *Runner) Stop(id string) error { return r.with(id, func(found *run) { fo
 func (r *Runner) Withhold(id string, withheld bool) error {
 	defer r.changed.Fire()
 	return r.with(id, func(found *run) { found.Withheld = withheld })
-}
-
-// Watch waits until there is output past the cursor, or the run or ctx ends.
-func (r *Runner) Watch(ctx context.Context, id string, from Cursor) (Update, error) {
-	var watched *run
-	if err := r.with(id, func(found *run) { watched = found }); err != nil {
-		return Update{}, err
-	}
-	for {
-		changed, ended := watched.output.changed.Next(), false
-		select {
-		case <-watched.done:
-			ended = true
-		default:
-		}
-		if ended || watched.output.size() != from.Seen {
-			update := watched.output.update(from)
-			update.Ended = ended
-			return update, nil
-		}
-		select {
-		case <-changed:
-		case <-watched.done:
-		case <-ctx.Done():
-			return Update{}, ctx.Err()
-		}
-	}
 }
 
 // HasLogs reports whether a human's answer to the question will carry a command's output.
