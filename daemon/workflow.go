@@ -1,17 +1,114 @@
 package daemon
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+
+	"traybridge/config"
+	"traybridge/daemon/autoreply"
+	"traybridge/daemon/eventlog"
 	"traybridge/daemon/queue"
+	"traybridge/daemon/runner"
+	"traybridge/internal/i18n"
 	"traybridge/internal/question"
+	"traybridge/internal/web"
 )
 
-type workflowParts struct{}
+// MethodSettings takes a SettingsQuery, reads the settings and the rules afresh, and returns a config.Report.
+const MethodSettings = "settings"
+
+// SettingsQuery names a project, or none for the global settings.
+type SettingsQuery struct {
+	Project string `json:"project,omitempty"`
+}
+
+type workflowParts struct {
+	rules  *autoreply.Engine
+	runner *runner.Runner
+	events *eventlog.Log
+	// warnings wait here for the desktop, which starts later, if at all.
+	warnings chan warning
+}
+
+type warning struct{ title, body string }
 
 // workflowHooks runs before the queue exists.
-func (d *Daemon) workflowHooks() queue.Hooks { return queue.Hooks{} }
+func (d *Daemon) workflowHooks() queue.Hooks {
+	d.warnings = make(chan warning, 8)
+	d.rules = autoreply.New(d.dirs.Config, d.warn)
+	d.runner = runner.New(filepath.Join(d.dirs.Data, "commands"), d.settings.Get)
+	d.events = eventlog.New(d.dirs.Config)
+	return queue.Hooks{
+		Countdown: d.rules.Plan,
+		Logs:      d.runner.Logs,
+		Observe: func(before, after *question.Question) {
+			d.events.Observe(before, after)
+			d.rules.Observe(before, after)
+			d.runner.Observe(before, after)
+		},
+	}
+}
 
-func (d *Daemon) startWorkflow() {}
+func (d *Daemon) startWorkflow() {
+	if err := d.settings.Seed(); err != nil {
+		slog.Warn("cannot create the settings file", "error", err)
+	}
+	d.rules.Start(d.queue)
+	d.background(func(ctx context.Context) {
+		<-ctx.Done()
+		d.rules.Close()
+		d.runner.Close()
+	})
+	d.background(d.reportSettings)
+	d.rpc.Handle(MethodSettings, func(_ context.Context, query SettingsQuery) (config.Report, error) {
+		d.settings.Reload()
+		d.rules.Reload()
+		i18n.Use(d.settings.Get().Lang())
+		return d.settings.Get().Report(query.Project, d.settings.Problem()), nil
+	})
+}
 
-func (d *Daemon) hasLogs(*question.Question) bool { return false }
+// reportSettings tells of each new problem with the file once.
+func (d *Daemon) reportSettings(ctx context.Context) {
+	var reported string
+	_ = web.Follow(ctx, d.settings.Changed, func() error {
+		problem := d.settings.Problem()
+		if problem == nil {
+			reported = ""
+		} else if cause, hint := i18n.English.Explain(problem); cause != reported {
+			reported = cause
+			slog.Warn("settings", "problem", cause, "hint", hint)
+			cause, hint = i18n.Current().Explain(problem)
+			d.warn(i18n.T("config.problem_title"), cause+"\n"+hint)
+		}
+		return nil
+	})
+}
 
-func (d *Daemon) forgetWorkflow() error { return nil }
+// warn never blocks: with no desktop to take them, warnings stay on the console.
+func (d *Daemon) warn(title, body string) {
+	fmt.Fprintln(d.console, title+":", question.Printable(body))
+	select {
+	case d.warnings <- warning{title, body}:
+	default:
+	}
+}
+
+// forwardWarnings shows warnings as notifications until ctx ends.
+func (d *Daemon) forwardWarnings(ctx context.Context, show func(title, body string)) {
+	for {
+		select {
+		case next := <-d.warnings:
+			show(next.title, next.body)
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (d *Daemon) hasLogs(asked *question.Question) bool { return d.runner.HasLogs(asked) }
+
+func (d *Daemon) forgetWorkflow() error { return errors.Join(d.events.Clear(), d.runner.Forget()) }

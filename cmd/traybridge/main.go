@@ -74,7 +74,7 @@ func newRoot() *cobra.Command {
 	root.AddCommand(
 		newAskCommand(), newListCommand(), newAnswerCommand(), newOpenCommand(), newHistoryCommand(),
 		newStatusCommand(), newStopCommand(), newRestartCommand(),
-		newConfigCommand(), newCleanCommand(), newImportCommand(), newRemoteCommand(),
+		newConfigCommand(), newCleanCommand(), newAutoReplyCommand(), newImportCommand(), newRemoteCommand(),
 		newInstallCommand(), newUninstallCommand(), newRulesCommand(), newDoctorCommand(), newDemoCommand(),
 	)
 	return root

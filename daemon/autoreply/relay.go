@@ -24,7 +24,7 @@ func FindRelay() []string {
 		filepath.Join(base, "relay", "relay-mcp", "config"), // its place on Windows
 	}
 	return slices.DeleteFunc(folders, func(folder string) bool {
-		return len(readRules(filepath.Join(folder, OneShotFile), nil).rules)+len(readRules(filepath.Join(folder, LoopFile), nil).rules) == 0
+		return Count(filepath.Join(folder, OneShotFile))+Count(filepath.Join(folder, LoopFile)) == 0
 	})
 }
 

@@ -172,3 +172,6 @@ func SetPaused(dir string, paused bool) (err error) {
 	}
 	return nil
 }
+
+// Count returns the number of rules in a file.
+func Count(path string) int { return len(readRules(path, nil).rules) }
