@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"traybridge/config"
@@ -44,17 +45,22 @@ type Parts struct {
 	Icon func(custom string) string
 }
 
-// Notifier is safe for concurrent use.
-type Notifier struct{ notices chan message }
+// Notifier is ready to use as its zero value, and keeps the first few notices until Run.
+type Notifier struct {
+	once  sync.Once
+	queue chan message
+}
 
-// New returns a Notifier that keeps the first few notices until Run.
-func New() *Notifier { return &Notifier{notices: make(chan message, 8)} }
+func (n *Notifier) notices() chan message {
+	n.once.Do(func() { n.queue = make(chan message, 8) })
+	return n.queue
+}
 
 // Notice shows a warning, even when questions are not announced. It never blocks:
 // in a flood, the later ones are dropped.
 func (n *Notifier) Notice(title, body string) {
 	select {
-	case n.notices <- message{key: "notice:" + title, title: title, body: body, fixed: i18n.T("notify.notice")}:
+	case n.notices() <- message{key: "notice:" + title, title: title, body: body, fixed: i18n.T("notify.notice")}:
 	default:
 	}
 }
@@ -62,16 +68,13 @@ func (n *Notifier) Notice(title, body string) {
 // Run announces the questions asked after since, until ctx ends. Earlier ones were
 // announced by an earlier daemon.
 func (n *Notifier) Run(ctx context.Context, parts Parts, since time.Time) {
-	n.run(ctx, parts, since, newSystem(func(key string) {
+	on := newSystem(func(key string) {
 		if id, single := strings.CutPrefix(key, questionPrefix); single {
 			parts.Open(id)
 		} else if key == summaryKey {
 			parts.Open("")
 		}
-	}))
-}
-
-func (n *Notifier) run(ctx context.Context, parts Parts, since time.Time, on system) {
+	})
 	a := announcer{Parts: parts, system: on, since: since, known: map[string]fate{}}
 	defer on.close()
 	defer a.update(nil) // nobody would hear a click any more
@@ -82,7 +85,7 @@ func (n *Notifier) run(ctx context.Context, parts Parts, since time.Time, on sys
 			due = time.After(wait)
 		}
 		select {
-		case notice := <-n.notices:
+		case notice := <-n.notices():
 			notice.icon = parts.Icon(parts.Settings().Icon)
 			a.show(notice)
 		case <-queue:
