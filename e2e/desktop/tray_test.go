@@ -15,7 +15,6 @@ import (
 	"testing"
 
 	"traybridge/e2e/harness"
-	"traybridge/internal/question"
 	"traybridge/packaging/icons"
 )
 
@@ -155,4 +154,3 @@ func TestABusyQueue(t *testing.T) {
 	}
 }
 
-var _ question.Request
