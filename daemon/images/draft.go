@@ -1,6 +1,7 @@
 package images
 
 import (
+	"io"
 	"net/http"
 	"os"
 	"slices"
@@ -11,6 +12,8 @@ import (
 )
 
 func (rt *Routes) upload(r *http.Request) (any, error) {
+	// A browser reads no refusal until it has sent everything.
+	defer func() { _, _ = io.CopyN(io.Discard, r.Body, MaxFileBytes) }()
 	name := r.URL.Query().Get("name")
 	return rt.addToDraft(r.PathValue("id"), name, func() (question.Attachment, error) {
 		return rt.Library.Attach(name, r.Body)
@@ -136,4 +139,19 @@ func (rt *Routes) plan(r *http.Request) (any, error) {
 		}
 	}
 	return plans, nil
+}
+
+func (rt *Routes) setDelivery(r *http.Request) (any, error) {
+	delivery, err := web.Read[Delivery](r)
+	if err != nil {
+		return nil, err
+	}
+	asked, err := rt.Queue.Get(r.PathValue("id"))
+	if err == nil {
+		err = rt.set("images.target_kb", delivery.TargetKB, asked.LocalProject())
+	}
+	if err == nil {
+		err = rt.set("images.inline", delivery.Inline, asked.LocalProject())
+	}
+	return delivery, err
 }

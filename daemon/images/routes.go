@@ -43,6 +43,7 @@ func (rt *Routes) Mount(mount func(pattern string, handler http.Handler)) {
 	mount("POST /api/images/{id}/links", web.JSON(rt.link))
 	mount("DELETE /api/images/{id}/attachments", web.JSON(rt.detach))
 	mount("GET /api/images/{id}/plan", web.JSON(rt.plan))
+	mount("PUT /api/images/{id}/delivery", web.JSON(rt.setDelivery))
 	mount("POST /api/images/{id}/shown/{list}/{index}", web.JSON(rt.loadShown))
 	mount("GET /api/images/{id}/shown/{list}/{index}", picture(rt.openShown))
 	mount("GET /api/images/saved", picture(rt.openSaved))
@@ -141,17 +142,24 @@ func (rt *Routes) loadShown(r *http.Request) (any, error) {
 	return state, err
 }
 
-// trust adds a host to the list that applies to the project: its own, or else the global one.
 func (rt *Routes) trust(host, project string) error {
-	const key = "images.allowed_hosts"
+	hosts := rt.Settings.Get().For(project).Images.AllowedHosts
+	if slices.Contains(hosts, host) {
+		return nil
+	}
+	return rt.set("images.allowed_hosts", append(slices.Clip(hosts), host), project)
+}
+
+// set changes the value that applies to a project: its own, or else the global one.
+func (rt *Routes) set(key string, value any, project string) error {
 	settings := rt.Settings.Get().For(project)
-	if slices.Contains(settings.Images.AllowedHosts, host) {
+	if config.Format(settings.Values()[key]) == config.Format(value) {
 		return nil
 	}
 	if !settings.Origin(key).Project {
 		project = ""
 	}
-	return rt.Settings.Set(key, config.Format(append(slices.Clip(settings.Images.AllowedHosts), host)), project)
+	return rt.Settings.Set(key, config.Format(value), project)
 }
 
 // screenshot sends the screen to the page and saves nothing: only what the annotator makes of it is kept.

@@ -1,0 +1,157 @@
+import { api, apiBlob, showError, t } from '../../lib/index.js';
+
+/** @import { Attachment, Session } from '../../lib/index.js' */
+
+const maxFileBytes = 256 * 2 ** 20;
+
+/** @type {Attacher | null} */
+let onScreen = null;
+
+/** The attacher of the reply box on screen, if there is one. */
+export const currentAttacher = () => onScreen;
+
+/** @param {Attachment} attachment */
+export const savedURL = ({ path }) => `/api/images/saved?${new URLSearchParams({ path })}`;
+
+/** Everything that adds to or changes one question's attachments. */
+export class Attacher {
+  /** Files on their way, in order. @type {Array<{name: string}>} */
+  pending = [];
+  /** Why files were refused. @type {Error[]} */
+  problems = [];
+  /** Counts saved annotations, which change a picture but not its path. */
+  revision = 0;
+  /** @type {Promise<unknown>} */
+  #last = Promise.resolve();
+  #annotating = false;
+
+  /** @param {Session} session @param {() => void} onChange */
+  constructor(session, onChange) {
+    this.session = session;
+    this.onChange = onChange;
+    this.base = `/api/images/${encodeURIComponent(session.question.id)}`;
+    onScreen = this;
+    session.signal.addEventListener('abort', () => {
+      if (onScreen === this) onScreen = null;
+    });
+  }
+
+  /**
+   * Attaches files in order. One that is refused holds back neither the others nor the text.
+   * @param {File[]} files @param {string[]} [urls] the file: URLs that came with them, or alone
+   */
+  add(files, urls = []) {
+    this.problems = [];
+    for (const [index, file] of files.entries()) {
+      const url = urls.length === files.length && nameIn(urls[index]) === file.name ? urls[index] : null;
+      const upload = () => this.#upload(file.name, file);
+      this.#queue(file.name, url ? () => this.#link(url, file.size).catch(upload) : upload);
+    }
+    if (files.length === 0) for (const url of urls) this.#queue(nameIn(url), () => this.#link(url));
+  }
+
+  /** @param {string} name @param {() => Promise<unknown>} work */
+  #queue(name, work) {
+    const entry = { name };
+    this.pending.push(entry);
+    this.#last = this.#last.then(work).catch((error) => this.report(error)).finally(() => {
+      this.pending = this.pending.filter((other) => other !== entry);
+      this.onChange();
+    });
+    this.session.holdSend(this.#last);
+    this.onChange();
+  }
+
+  /** @param {string} url @param {number} [size] */
+  #link(url, size) {
+    return api('POST', `${this.base}/links`, { url, size });
+  }
+
+  /** @param {string} name @param {Blob} content */
+  async #upload(name, content) {
+    if (content.size > maxFileBytes) throw new Error(t('images.too_large', { name, limit: '256 MiB' }));
+    await content.slice(0, 1).arrayBuffer().catch(() => {
+      throw new Error(t('images.not_a_file', { name })); // a folder, most likely
+    });
+    return api('POST', `${this.base}/attachments?${new URLSearchParams({ name })}`, content);
+  }
+
+  /** @param {unknown} error */
+  report(error) {
+    if (this.session.signal.aborted) return showError(error);
+    this.problems.push(/** @type {Error} */ (error));
+    this.onChange();
+  }
+
+  /** @param {Attachment} attachment */
+  remove({ path }) {
+    const removed = api('DELETE', `${this.base}/attachments?${new URLSearchParams({ path })}`);
+    this.session.holdSend(removed);
+    return removed.catch((error) => this.report(error));
+  }
+
+  /** The screen goes straight to the annotator, so only what is left of it is ever saved. */
+  screenshot() {
+    const name = `screenshot-${new Date().toTimeString().slice(0, 8).replaceAll(':', '')}.png`;
+    return this.annotateCopy(name, () => apiBlob('POST', '/api/images/screenshot'));
+  }
+
+  /** Attaches an annotated copy of a picture. @param {string} name @param {() => Promise<Blob>} load */
+  annotateCopy(name, load) {
+    return this.#annotate(load, false, async (picture) => {
+      const content = await picture;
+      return this.#upload(name.replace(/\.\w{3,4}$/, '') + (content.type === 'image/jpeg' ? '.jpg' : '.png'), content);
+    });
+  }
+
+  /** @param {Attachment} attachment */
+  async annotate(attachment) {
+    let triedToConceal = false;
+    const saved = await this.#annotate(() => apiBlob('GET', savedURL(attachment)), true, async (picture, conceals) => {
+      triedToConceal ||= conceals;
+      const { late } = await api('PUT', savedURL(attachment) + (conceals ? '&conceals' : ''), await picture);
+      if (late) showError(new Error(t('images.sent_before_saved', { name: attachment.name })));
+      this.revision++;
+      this.onChange();
+    });
+    if (triedToConceal && !saved) await this.remove(attachment);
+  }
+
+  /**
+   * @param {() => Promise<Blob>} load @param {boolean} attached
+   * @param {(picture: Promise<Blob>, conceals: boolean) => Promise<unknown>} save
+   */
+  async #annotate(load, attached, save) {
+    if (this.#annotating) return false;
+    this.#annotating = true;
+    try {
+      const [{ annotate }, image] = await Promise.all([import('../annotator/annotator.js'), load()]);
+      if (image.size === 0) return false; // the desktop's own screenshot dialog was cancelled
+      return await annotate({
+        image,
+        attached,
+        save: (picture, conceals) => {
+          const saved = save(picture, conceals);
+          this.session.holdSend(saved);
+          return saved;
+        },
+      });
+    } catch (error) {
+      this.report(error);
+      return false;
+    } finally {
+      this.#annotating = false;
+      if (!this.session.signal.aborted) this.session.replyBox.focus();
+    }
+  }
+}
+
+/** @param {string} url */
+function nameIn(url) {
+  const name = url.replace(/\/+$/, '').split('/').pop() ?? '';
+  try {
+    return decodeURIComponent(name);
+  } catch {
+    return name;
+  }
+}

@@ -1,0 +1,48 @@
+import { api, formatBytes, h, t } from '../../lib/index.js';
+
+/** @import { Attacher } from './attacher.js' */
+/** @import { Planned } from './tiles.js' */
+
+const targets = [100, 80, 50, 30];
+
+/**
+ * The choice of how images go to the agent, and what comes of it.
+ * @param {Attacher} attacher
+ */
+export function deliveryControl(attacher) {
+  const { session } = attacher;
+  const select = h('select', { class: 'input', 'aria-label': t('images.delivery'), title: t('images.delivery'), onchange: choose });
+  const total = h('span', { class: 'muted', role: 'status' });
+  const warning = h('span', { class: 'images-warning', role: 'status' });
+
+  function choose() {
+    const inline = select.value !== 'paths';
+    const saved = api('PUT', `${attacher.base}/delivery`, { inline, target_kb: inline ? Number(select.value) : session.settings['images.target_kb'] });
+    session.holdSend(saved);
+    saved.catch((error) => {
+      showSettings();
+      attacher.report(error);
+    });
+  }
+
+  function showSettings() {
+    const target = Number(session.settings['images.target_kb']);
+    const sizes = [...new Set([...targets, target])].filter((size) => size > 0).sort((a, b) => b - a);
+    select.replaceChildren(
+      h('option', { value: '0' }, t('images.delivery_best')),
+      ...sizes.map((size) => h('option', { value: String(size) }, t('images.delivery_target', { size }))),
+      h('option', { value: 'paths' }, t('images.delivery_paths')));
+    select.value = session.settings['images.inline'] ? String(target) : 'paths';
+  }
+
+  /** @param {Planned[]} plans */
+  function showPlans(plans) {
+    const bytes = plans.reduce((sum, plan) => sum + plan.bytes, 0);
+    const left = session.settings['images.inline'] ? plans.filter((plan) => plan.bytes === 0).length : 0;
+    total.textContent = bytes > 0 ? t('images.total', { size: formatBytes(bytes) }) : '';
+    if (left > 0) warning.textContent = t('images.paths_only', { n: left });
+    else warning.textContent = plans.some((plan) => plan.bytes > 0 && !plan.legible) ? t('images.hard_to_read') : '';
+  }
+
+  return { element: h('div', { class: 'images-delivery', hidden: true }, select, total, warning), showSettings, showPlans };
+}
