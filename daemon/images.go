@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"context"
 	"path/filepath"
 
 	"traybridge/daemon/images"
@@ -22,4 +23,9 @@ func (d *Daemon) openImages() {
 	d.images = images.New(filepath.Join(d.dirs.Data, "images"), imageOwners{d.queue, d.store})
 }
 
-func (d *Daemon) startImages() {}
+func (d *Daemon) startImages() {
+	d.rpc.Handle(images.MethodClean, func(_ context.Context, request images.CleanRequest) (images.Cleaned, error) {
+		return d.images.CleanOnRequest(request, d.settings.Get())
+	})
+	d.background(func(ctx context.Context) { d.images.Sweep(ctx, d.settings) })
+}

@@ -22,8 +22,8 @@ type Questions interface {
 // Cleaning says what to delete.
 type Cleaning struct {
 	// OlderThan 0 takes everything that is not needed.
-	OlderThan time.Duration `json:"older_than"`
-	DryRun    bool          `json:"dry_run,omitempty"`
+	OlderThan time.Duration
+	DryRun    bool
 	// keep, if set, spares a project's files up to a greater age; 0 is for ever.
 	keep func(project string) time.Duration
 }

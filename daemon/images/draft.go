@@ -125,7 +125,8 @@ func (rt *Routes) plan(r *http.Request) (any, error) {
 		return nil, err
 	}
 	settings := rt.Settings.Get().For(asked.LocalProject()).Images
-	shares, unlock := rt.Library.plan(asked.Draft.Attachments, Delivery{settings.Inline, settings.TargetKB}, usualBudget-len(asked.Draft.Text))
+	delivery := Delivery{Inline: settings.Inline || asked.Remote, TargetKB: settings.TargetKB} // a path is no use on another machine
+	shares, unlock := rt.Library.plan(asked.Draft.Attachments, delivery, usualBudget-len(asked.Draft.Text))
 	defer unlock()
 	plans := map[string]planned{}
 	for _, s := range shares {

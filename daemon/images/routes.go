@@ -3,19 +3,13 @@ package images
 import (
 	"context"
 	"errors"
-	"image"
 	"io"
 	"net/http"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strconv"
-	"time"
-
-	"golang.org/x/image/bmp"
 
 	"traybridge/config"
-	"traybridge/internal/desktop"
 	"traybridge/internal/i18n"
 	"traybridge/internal/question"
 	"traybridge/internal/web"
@@ -33,8 +27,7 @@ type Routes struct {
 	Library  *Library
 	Queue    Queue
 	Settings *config.Live
-	// StepAside takes the inbox's window off the screen until comeBack is called.
-	StepAside func() (comeBack func())
+	Window   Window
 }
 
 // Mount registers each route. The caller puts them behind its guards.
@@ -162,39 +155,12 @@ func (rt *Routes) set(key string, value any, project string) error {
 	return rt.Settings.Set(key, config.Format(value), project)
 }
 
-// screenshot sends the screen to the page and saves nothing: only what the annotator makes of it is kept.
-func (rt *Routes) screenshot(w http.ResponseWriter, r *http.Request) {
-	var screen image.Image
-	err := func() (err error) {
-		defer rt.StepAside()()
-		const timeForDialogs = 3 * time.Minute
-		ctx, cancel := context.WithTimeout(r.Context(), timeForDialogs)
-		defer cancel()
-		screen, err = desktop.Capture(ctx)
-		return err
-	}()
-	switch {
-	case errors.Is(err, desktop.ErrCaptureCancelled):
-		w.WriteHeader(http.StatusNoContent)
-	case err != nil:
-		web.WriteError(w, err)
-	default:
-		// Uncompressed: on loopback that is the quickest.
-		w.Header().Set("Content-Type", "image/bmp")
-		w.Header().Set("Cache-Control", "no-store")
-		_ = bmp.Encode(w, screen) // fails only when the browser has gone
-		go debug.FreeOSMemory()
-	}
-}
-
 func (rt *Routes) clean(r *http.Request) (any, error) {
-	body, err := web.Read[struct {
-		Days int `json:"days"`
-	}](r)
+	request, err := web.Read[CleanRequest](r)
 	if err != nil {
 		return nil, err
 	}
-	return rt.Library.Clean(Cleaning{OlderThan: Days(body.Days)})
+	return rt.Library.CleanOnRequest(request, rt.Settings.Get())
 }
 
 // Usage feeds a window the count and size of the temporary files.

@@ -26,7 +26,7 @@ export function mount(element, session) {
   function render() {
     const attachments = session.draft.attachments ?? [];
     const { pending, revision } = attacher;
-    const state = JSON.stringify([attachments, pending, revision, attacher.problems.map(String), session.settings['images.inline'], session.settings['images.target_kb']]);
+    const state = JSON.stringify([attachments, pending, revision, attacher.problems.map(String), attacher.inline, session.settings['images.target_kb']]);
     if (state === drawn || session.signal.aborted) return;
     drawn = state;
     tiles = new Map(attachments.map((attachment) => {
@@ -50,7 +50,7 @@ export function mount(element, session) {
     /** @type {Record<string, Planned> | null} */
     const plans = await api('GET', `${attacher.base}/plan`, undefined, planning.signal).catch(() => null);
     if (!plans) return; // overtaken, or offline, which the page says
-    [...tiles.values()].forEach((shown, index) => showPlanned(shown, plans[attachments[index].path], Boolean(session.settings['images.inline'])));
+    [...tiles.values()].forEach((shown, index) => showPlanned(shown, plans[attachments[index].path], attacher.inline));
     delivery.showPlans(Object.values(plans));
   }
 

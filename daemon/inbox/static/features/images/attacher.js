@@ -1,4 +1,4 @@
-import { api, apiBlob, showError, t } from '../../lib/index.js';
+import { api, apiBlob, showError, t, toast } from '../../lib/index.js';
 
 /** @import { Attachment, Session } from '../../lib/index.js' */
 
@@ -90,10 +90,19 @@ export class Attacher {
     return removed.catch((error) => this.report(error));
   }
 
+  /** Whether the agent gets pictures, not just paths. On another machine a path is no use. */
+  get inline() {
+    return Boolean(this.session.settings['images.inline'] || this.session.question.remote);
+  }
+
   /** The screen goes straight to the annotator, so only what is left of it is ever saved. */
   screenshot() {
     const name = `screenshot-${new Date().toTimeString().slice(0, 8).replaceAll(':', '')}.png`;
-    return this.annotateCopy(name, () => apiBlob('POST', '/api/images/screenshot'));
+    return this.annotateCopy(name, () => {
+      // On Wayland no program can minimise a window, so the daemon waits for the user to leave it.
+      const reminder = setTimeout(() => document.hasFocus() && toast(t('images.switch_window')), 300);
+      return apiBlob('POST', '/api/images/screenshot').finally(() => clearTimeout(reminder));
+    });
   }
 
   /** Attaches an annotated copy of a picture. @param {string} name @param {() => Promise<Blob>} load */

@@ -16,8 +16,9 @@ export function deliveryControl(attacher) {
   const warning = h('span', { class: 'images-warning', role: 'status' });
 
   function choose() {
-    const inline = select.value !== 'paths';
-    const saved = api('PUT', `${attacher.base}/delivery`, { inline, target_kb: inline ? Number(select.value) : session.settings['images.target_kb'] });
+    const inline = session.question.remote ? session.settings['images.inline'] : select.value !== 'paths';
+    const target = select.value === 'paths' ? session.settings['images.target_kb'] : Number(select.value);
+    const saved = api('PUT', `${attacher.base}/delivery`, { inline, target_kb: target });
     session.holdSend(saved);
     saved.catch((error) => {
       showSettings();
@@ -31,14 +32,14 @@ export function deliveryControl(attacher) {
     select.replaceChildren(
       h('option', { value: '0' }, t('images.delivery_best')),
       ...sizes.map((size) => h('option', { value: String(size) }, t('images.delivery_target', { size }))),
-      h('option', { value: 'paths' }, t('images.delivery_paths')));
-    select.value = session.settings['images.inline'] ? String(target) : 'paths';
+      h('option', { value: 'paths', disabled: session.question.remote }, t('images.delivery_paths')));
+    select.value = attacher.inline ? String(target) : 'paths';
   }
 
   /** @param {Planned[]} plans */
   function showPlans(plans) {
     const bytes = plans.reduce((sum, plan) => sum + plan.bytes, 0);
-    const left = session.settings['images.inline'] ? plans.filter((plan) => plan.bytes === 0).length : 0;
+    const left = attacher.inline ? plans.filter((plan) => plan.bytes === 0).length : 0;
     total.textContent = bytes > 0 ? t('images.total', { size: formatBytes(bytes) }) : '';
     if (left > 0) warning.textContent = t('images.paths_only', { n: left });
     else warning.textContent = plans.some((plan) => plan.bytes > 0 && !plan.legible) ? t('images.hard_to_read') : '';
