@@ -94,7 +94,7 @@ func expect(ctx context.Context, t *testing.T, dialog *Dialog, want Result) {
 }
 
 func TestWindowsResults(t *testing.T) {
-	long := strings.Repeat("a line of a log\n", question.MaxTextBytes/16/10)
+	long := strings.Repeat("a line of a log\n", question.MaxTextBytes/16-1)
 	for name, test := range map[string]struct {
 		prompt func(*Prompt)
 		human  func(shown)

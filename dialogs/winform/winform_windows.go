@@ -52,11 +52,6 @@ func Show(f form.Form, report func(form.Entry, form.Action)) error {
 	d.window.Move(d.firstPlace(area))
 	d.fillBoxes()
 	d.layOut()
-	report(d.entry(), "")
-	d.edited = func() {
-		d.form.Timeout = 0
-		report(d.entry(), "")
-	}
 
 	// A program's first ShowWindow may obey its starter, who can ask for hidden windows.
 	d.window.Show(windows.SW_SHOWNA)
@@ -66,6 +61,11 @@ func Show(f form.Form, report func(form.Entry, form.Action)) error {
 	d.rewindText() // activation enters the first box, as Tab would
 	d.focusReply()
 
+	report(d.entry(), "")
+	d.edited = func() {
+		d.form.Timeout = 0
+		report(d.entry(), "")
+	}
 	if f.Timeout > 0 {
 		defer time.AfterFunc(time.Duration(f.Timeout*float64(time.Second)), func() { d.window.Post(wmTimeUp, 0, 0) }).Stop()
 	}

@@ -20,13 +20,14 @@ exec unshare --root="$WINE_ROOT" --wd="$PWD" "/usr/bin/${0##*/}" "$@"
 END
 chmod +x "$work/wine"
 ln -s wine "$work/wineserver"
-export WINE_ROOT PATH="$work:$PATH" LANG=C.UTF-8 TMPDIR=/tmp
+export WINE_ROOT PATH="$work:$PATH" LANG=C.UTF-8
+unset TMPDIR # with it, Debian's wineserver aborts
 export WINEPREFIX="${WINEPREFIX:-$work/prefix}" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe="
 
 mkfifo "$work/display"
 Xvfb -displayfd 3 -screen 0 1366x768x24 -nolisten tcp -noreset 3>"$work/display" >/dev/null 2>&1 &
 xvfb=$!
-trap 'wineserver --kill || true; wineserver --wait; kill $xvfb; rm -rf "$work"' EXIT
+trap 'set +e; wineserver --kill; wineserver --wait; kill $xvfb; rm -rf "$work"' EXIT
 DISPLAY=:$(cat "$work/display")
 export DISPLAY
 openbox >/dev/null 2>&1 &
