@@ -117,7 +117,30 @@ func decode(name string, file io.ReadSeeker) (image.Image, string, error) {
 	if err != nil {
 		return nil, format, decodeError(name, err)
 	}
+	if format == "webp" {
+		widenRange(picture)
+	}
 	return picture, format, nil
+}
+
+// widenRange corrects lossy WebP, which x/image decodes in video's range (16 to 235)
+// into a type that means JPEG's (0 to 255). Left so, white would be grey.
+func widenRange(picture image.Image) {
+	if translucent, is := picture.(*image.NYCbCrA); is {
+		picture = &translucent.YCbCr
+	}
+	planes, lossy := picture.(*image.YCbCr)
+	if !lossy {
+		return
+	}
+	widen := func(plane []byte, from, to, span int) {
+		for i, value := range plane {
+			plane[i] = uint8(min(max(to+(int(value)-from)*255/span, 0), 255))
+		}
+	}
+	widen(planes.Y, 16, 0, 219)
+	widen(planes.Cb, 128, 128, 224)
+	widen(planes.Cr, 128, 128, 224)
 }
 
 // withPixels runs work that holds a decoded image, alone, and gives its memory back.
