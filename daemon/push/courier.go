@@ -46,9 +46,10 @@ type health struct {
 	refused map[string]bool
 }
 
-func (c *courier) run(sends context.Context, stopped <-chan struct{}) {
+// run takes a second context for sends, which may outlast the first by a moment.
+func (c *courier) run(ctx, sends context.Context) {
 	p := c.pusher
-	for {
+	for ctx.Err() == nil {
 		settingsChanged, healthChanged := p.parts.Settings.Changed(), p.changed.Next()
 		var queueChanged, desktopChanged <-chan struct{}
 		var due <-chan time.Time
@@ -62,8 +63,7 @@ func (c *courier) run(sends context.Context, stopped <-chan struct{}) {
 			}
 		}
 		select {
-		case <-stopped:
-			return
+		case <-ctx.Done():
 		case <-due:
 			c.deliver(sends, next.ID)
 		case <-settingsChanged:

@@ -78,7 +78,7 @@ func (p *Pusher) Run(ctx context.Context) {
 	defer cancelSends()
 	var running sync.WaitGroup
 	for _, c := range p.couriers {
-		running.Go(func() { c.run(sends, ctx.Done()) })
+		running.Go(func() { c.run(ctx, sends) })
 	}
 	<-ctx.Done()
 	defer time.AfterFunc(closeGrace, cancelSends).Stop()

@@ -40,13 +40,12 @@ func (s *Server) generateKey() (string, error) {
 
 // Key returns the API key that agents send.
 func (s *Server) Key() (string, error) {
-	s.applying.Lock()
-	defer s.applying.Unlock()
-	settings := s.parts.Settings.Get().Remote
-	if current, _ := s.state(); current != nil && current.apiKey == settings.APIKey {
+	if current, _ := s.state(); current != nil {
 		return current.key, nil
 	}
-	return s.keyFor(settings.APIKey)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.keyFor(s.parts.Settings.Get().Remote.APIKey)
 }
 
 // NewKey replaces the generated key, and cuts off whoever used the old one.
@@ -54,11 +53,11 @@ func (s *Server) NewKey() (string, error) {
 	if strings.TrimSpace(s.parts.Settings.Get().Remote.APIKey) != "" {
 		return "", i18n.NewError("remote.key_is_set")
 	}
-	s.applying.Lock()
-	defer s.applying.Unlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	key, err := s.generateKey()
-	if current, _ := s.state(); err == nil && current != nil {
-		err = s.replace(current.binding)
+	if err == nil && s.current != nil {
+		s.replace(s.tried)
 	}
 	return key, err
 }

@@ -65,11 +65,11 @@ type Server struct {
 	handler func() http.Handler
 	changed wake.Signal
 
-	// applying is held while the listener is replaced; mu only for moments.
-	applying sync.Mutex
-	mu       sync.Mutex
-	current  *listener
-	problem  error
+	mu      sync.Mutex
+	tried   binding
+	current *listener
+	problem error
+	stopped bool
 }
 
 // New returns a Server that does nothing until Listen.
@@ -80,7 +80,7 @@ func New(parts Parts) *Server {
 }
 
 // Listen makes the first attempt, if the settings ask for a listener. Run tries again after an error.
-func (s *Server) Listen() error { return s.apply() }
+func (s *Server) Listen() error { return s.apply(false) }
 
 // Run follows the settings until ctx ends, then stops listening.
 func (s *Server) Run(ctx context.Context) {
@@ -90,7 +90,7 @@ func (s *Server) Run(ctx context.Context) {
 	for {
 		changed := s.parts.Settings.Changed()
 		var retry <-chan time.Time
-		if err := s.apply(); err == nil {
+		if err := s.apply(true); err == nil {
 			told, delay = "", firstRetry
 		} else {
 			retry, delay = time.After(delay), min(2*delay, maxRetry)
@@ -116,42 +116,41 @@ func (s *Server) report(err error) {
 	s.parts.Notice(language.T("remote.down"), cause+"\n"+hint)
 }
 
-// apply replaces the listener when its settings have changed. That also cuts off
-// the calls that were let in by an old key.
-func (s *Server) apply() error {
-	s.applying.Lock()
-	defer s.applying.Unlock()
-	settings := s.parts.Settings.Get().Remote
-	wanted := binding{address: settings.Listen, certFile: settings.TLSCert, keyFile: settings.TLSKey, apiKey: settings.APIKey}
-	if current, _ := s.state(); current != nil && current.binding == wanted {
-		return nil
-	}
-	return s.replace(wanted)
-}
-
-// replace needs s.applying held.
-func (s *Server) replace(wanted binding) (err error) {
-	defer s.changed.Fire()
-	if old, _ := s.state(); old != nil {
-		old.close()
-	}
-	var next *listener
-	if wanted.address != "" {
-		next, err = s.listen(wanted)
-	}
+// apply replaces the listener when its settings have changed, which also cuts off the
+// calls that an old key let in. With retry, it does so after a failure too.
+func (s *Server) apply(retry bool) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.current, s.problem = next, err
-	return err
+	settings := s.parts.Settings.Get().Remote
+	wanted := binding{address: settings.Listen, certFile: settings.TLSCert, keyFile: settings.TLSKey, apiKey: settings.APIKey}
+	if !s.stopped && (wanted != s.tried || (retry && s.problem != nil)) {
+		s.replace(wanted)
+	}
+	return s.problem
+}
+
+// replace needs s.mu held.
+func (s *Server) replace(wanted binding) {
+	defer s.changed.Fire()
+	if s.current != nil {
+		s.current.close()
+	}
+	s.tried, s.current, s.problem = wanted, nil, nil
+	if wanted.address != "" {
+		s.current, s.problem = s.listen(wanted)
+	}
 }
 
 func (s *Server) stop() {
-	s.applying.Lock()
-	defer s.applying.Unlock()
-	_ = s.replace(binding{}) // only listening can fail
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.stopped = true
+	s.replace(binding{})
 }
 
+// state is never behind the settings, so a push that one edit sets off has that edit's link.
 func (s *Server) state() (*listener, error) {
+	_ = s.apply(false) // read below, together with the listener
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.current, s.problem

@@ -27,7 +27,7 @@ type Status struct {
 	Advice []error
 }
 
-// Status reads the settings afresh, since public_url changes without a new listener.
+// Status describes the listener and the links to it.
 func (s *Server) Status() Status {
 	current, problem := s.state()
 	if current == nil {
