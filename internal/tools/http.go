@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -19,12 +20,19 @@ type HTTP struct {
 	ended  endedSessions
 
 	mu       sync.Mutex
-	inFlight map[httpCall]context.CancelFunc
+	inFlight map[httpCall]*httpRunning
 }
 
 type httpCall struct {
 	session httpSession
 	id      string
+}
+
+type httpRunning struct {
+	cancel context.CancelFunc
+	// concluded: only writing the result and settling remain before done.
+	concluded atomic.Bool
+	done      <-chan struct{}
 }
 
 type askerKey struct{}
@@ -33,7 +41,7 @@ type askerKey struct{}
 func NewHTTP(backend Backend) *HTTP {
 	return &HTTP{
 		server:   NewServer(backend, Options{Asker: func(ctx context.Context) string { return ctx.Value(askerKey{}).(string) }}),
-		inFlight: map[httpCall]context.CancelFunc{},
+		inFlight: map[httpCall]*httpRunning{},
 	}
 }
 
@@ -79,12 +87,17 @@ func (h *HTTP) handle(w http.ResponseWriter, r *http.Request, body []byte, call 
 	defer tidy.Soon()
 	alive, cancel := context.WithCancel(r.Context())
 	defer cancel()
-	defer h.track(call, cancel)()
+	running := &httpRunning{cancel: cancel, done: alive.Done()}
+	defer h.track(alive, call, running)()
 
 	response := &httpResponse{ResponseWriter: w, alive: alive}
 	settle := func(bool) {}
 	ctx := context.WithValue(context.WithValue(alive, askerKey{}, call.session.asker()), exchangeKey{}, &exchange{
-		alive: alive, progress: response.progress, conclude: func(f func(bool)) { settle = f },
+		alive: alive, progress: response.progress,
+		conclude: func(f func(bool)) {
+			settle = f
+			running.concluded.Store(true)
+		},
 	})
 	// Nothing of a session is kept between its requests, so there is nothing to sweep.
 	defer h.server.UnregisterSession(ctx, string(call.session))
@@ -93,13 +106,26 @@ func (h *HTTP) handle(w http.ResponseWriter, r *http.Request, body []byte, call 
 	settle(response.finish())
 }
 
-func (h *HTTP) track(call httpCall, cancel context.CancelFunc) (untrack func()) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if call.session == "" || call.id == "" || h.inFlight[call] != nil { // the library refuses an id in use
+// track first lets the session's finished calls settle: a client that has read a
+// result and repeats its arguments at once must find that call over.
+func (h *HTTP) track(ctx context.Context, call httpCall, running *httpRunning) (untrack func()) {
+	if call.session == "" || call.id == "" {
 		return func() {}
 	}
-	h.inFlight[call] = cancel
+	for _, other := range h.matching(func(other httpCall) bool { return other.session == call.session }) {
+		if other.concluded.Load() {
+			select {
+			case <-other.done:
+			case <-ctx.Done():
+			}
+		}
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.inFlight[call] != nil { // the library refuses an id in use
+		return func() {}
+	}
+	h.inFlight[call] = running
 	return func() {
 		h.mu.Lock()
 		defer h.mu.Unlock()
@@ -107,12 +133,19 @@ func (h *HTTP) track(call httpCall, cancel context.CancelFunc) (untrack func()) 
 	}
 }
 
-func (h *HTTP) cancel(matches func(httpCall) bool) {
+func (h *HTTP) matching(matches func(httpCall) bool) (found []*httpRunning) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for call, cancel := range h.inFlight {
+	for call, running := range h.inFlight {
 		if matches(call) {
-			cancel()
+			found = append(found, running)
 		}
+	}
+	return found
+}
+
+func (h *HTTP) cancel(matches func(httpCall) bool) {
+	for _, running := range h.matching(matches) {
+		running.cancel()
 	}
 }

@@ -1,9 +1,11 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
+	"strconv"
 
 	"github.com/mark3labs/mcp-go/mcp"
 )
@@ -12,7 +14,8 @@ import (
 // result, and it knows whether that went out while the caller was still there.
 type httpResponse struct {
 	http.ResponseWriter
-	alive context.Context
+	alive  context.Context
+	status int
 	// streaming: progress has made the response an event stream.
 	started, streaming, written bool
 }
@@ -24,12 +27,12 @@ func (r *httpResponse) progress(params map[string]any) {
 }
 
 func (r *httpResponse) stream() {
-	if !r.started {
+	if r.status == 0 && !r.started {
 		r.Header().Set("Content-Type", "text/event-stream")
 		r.Header().Set("X-Accel-Buffering", "no") // or nginx holds progress back
-		r.WriteHeader(http.StatusOK)
 		r.streaming = true
 	}
+	r.start()
 }
 
 func (r *httpResponse) event(line []byte) (int, error) {
@@ -37,27 +40,36 @@ func (r *httpResponse) event(line []byte) (int, error) {
 	return len(line), err
 }
 
-func (r *httpResponse) WriteHeader(status int) {
-	if !r.started {
-		r.started = true
-		r.ResponseWriter.WriteHeader(status)
-	}
-}
+func (r *httpResponse) WriteHeader(status int) { r.status = cmp.Or(r.status, status) }
 
-// Write is given a result as one line of JSON.
+// Write is given a result as one line of JSON, or else the events of a subscription.
 func (r *httpResponse) Write(data []byte) (n int, err error) {
-	r.WriteHeader(http.StatusOK)
 	connected := r.alive.Err() == nil
 	if r.streaming {
 		n, err = r.event(data)
 	} else {
+		if !r.started && r.Header().Get("Content-Type") == "application/json" {
+			// Proxies written in Go now and then cut off a quick response of unknown length.
+			r.Header().Set("Content-Length", strconv.Itoa(len(data)))
+		}
+		r.start()
 		n, err = r.ResponseWriter.Write(data)
 	}
 	r.written = connected && err == nil
 	return n, err
 }
 
-func (r *httpResponse) Flush() { _ = http.NewResponseController(r.ResponseWriter).Flush() }
+func (r *httpResponse) start() {
+	if !r.started {
+		r.started = true
+		r.ResponseWriter.WriteHeader(cmp.Or(r.status, http.StatusOK))
+	}
+}
+
+func (r *httpResponse) Flush() {
+	r.start()
+	_ = http.NewResponseController(r.ResponseWriter).Flush()
+}
 
 func (*httpResponse) CanStream() bool { return true }
 
