@@ -85,8 +85,7 @@ func (e *Engine) newRemoval(id string, spent rule) *removal {
 
 func (r *removal) stage(text string) error {
 	r.before = text
-	rest, _ := without(text, r.rule)
-	return files.Replace(r.staged, files.EncodeLike(r.path, rest))
+	return files.Replace(r.staged, files.EncodeLike(r.path, without(text, r.rule)))
 }
 
 func (r *removal) finish(fired bool) error {

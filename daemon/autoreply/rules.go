@@ -118,15 +118,15 @@ func lines(text string) iter.Seq[string] {
 }
 
 // without returns the text less the first line that holds the rule.
-func without(text string, spent rule) (rest string, found bool) {
+func without(text string, spent rule) string {
 	at := 0
 	for line := range lines(text) {
 		if parsed, _ := parseRule(line); parsed == spent {
-			return text[:at] + text[at+len(line):], true
+			return text[:at] + text[at+len(line):]
 		}
 		at += len(line)
 	}
-	return text, false
+	return text
 }
 
 // withEndingsOf gives text the line endings of an existing file.
