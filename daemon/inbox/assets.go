@@ -1,0 +1,114 @@
+package inbox
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"embed"
+	"encoding/hex"
+	"encoding/json"
+	"html"
+	"io/fs"
+	"maps"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"traybridge/internal/i18n"
+	"traybridge/packaging/icons"
+)
+
+//go:embed static
+var static embed.FS
+
+// The system's own table is not asked: Windows often calls scripts text/plain.
+var contentTypes = map[string]string{
+	".js":   "text/javascript; charset=utf-8",
+	".css":  "text/css; charset=utf-8",
+	".json": "application/json",
+	".svg":  "image/svg+xml",
+}
+
+// bundle is what the page loads. Its address holds build, so browsers may keep it for ever.
+type bundle struct {
+	build string
+	// made holds the files that are put together here; the rest come straight from static.
+	made map[string][]byte
+	// modules are fetched all at once, instead of one level of imports after another.
+	modules []string
+}
+
+// Stylesheet returns the design tokens, the components and the look of Markdown, for other pages.
+func Stylesheet() []byte { return concatenate(sharedStyles()) }
+
+func sharedStyles() []string { return []string{"static/css/base.css", "static/css/markdown.css"} }
+
+func concatenate(names []string) (all []byte) {
+	for _, name := range names {
+		data, _ := static.ReadFile(name)
+		all = append(all, data...)
+	}
+	return all
+}
+
+var assets = sync.OnceValue(func() bundle {
+	b := bundle{made: map[string][]byte{"icon.svg": icons.SVG()}}
+	digest := sha256.New()
+	styles := sharedStyles()
+	_ = fs.WalkDir(static, "static", func(name string, _ fs.DirEntry, _ error) error {
+		data, _ := static.ReadFile(name)
+		digest.Write(data)
+		switch relative := strings.TrimPrefix(name, "static/"); {
+		case path.Ext(name) == ".css" && !slices.Contains(styles, name):
+			styles = append(styles, name)
+		case path.Ext(name) == ".js" && strings.Count(relative, "/") <= 1:
+			b.modules = append(b.modules, relative)
+		}
+		return nil
+	})
+	b.made["inbox.css"] = concatenate(styles)
+	for _, language := range i18n.Languages {
+		b.made[string(language)+".json"], _ = json.Marshal(language.Messages())
+	}
+	for _, name := range slices.Sorted(maps.Keys(b.made)) {
+		digest.Write(b.made[name])
+	}
+	b.build = hex.EncodeToString(digest.Sum(nil)[:6])
+	return b
+})
+
+func serveAsset(w http.ResponseWriter, r *http.Request) {
+	name := r.PathValue("path")
+	data := assets().made[name]
+	if data == nil {
+		data, _ = static.ReadFile("static/" + name)
+	}
+	contentType := contentTypes[path.Ext(name)]
+	if data == nil || contentType == "" || r.PathValue("build") != assets().build {
+		http.NotFound(w, r)
+		return
+	}
+	w.Header().Set("Content-Type", contentType)
+	w.Header().Set("Cache-Control", "max-age=31536000, immutable")
+	_, _ = w.Write(data)
+}
+
+// servePage fills in four values of our own. html/template would do no more, and its
+// use of reflection stops the linker from dropping unused methods from the whole program.
+func (s *Server) servePage(w http.ResponseWriter, _ *http.Request) {
+	settings := s.parts.Settings.Get()
+	base := "/static/" + assets().build
+	var preloads bytes.Buffer
+	for _, module := range assets().modules {
+		preloads.WriteString(`<link rel="modulepreload" href="` + base + "/" + module + "\">\n")
+	}
+	page, _ := static.ReadFile("static/index.html")
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	_, _ = strings.NewReplacer(
+		"{{base}}", base,
+		"{{language}}", string(settings.Lang()),
+		"{{theme}}", html.EscapeString(settings.Theme),
+		"{{preloads}}", preloads.String(),
+	).WriteString(w, string(page))
+}

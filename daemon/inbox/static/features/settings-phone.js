@@ -1,0 +1,2 @@
+/** @type {import('../lib/index.js').Section[]} */
+export const sections = [];

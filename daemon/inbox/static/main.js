@@ -1,0 +1,31 @@
+import { recoverDrafts, saveDrafts } from './lib/draft.js';
+import { Problem, useLanguage } from './lib/i18n.js';
+import { connect, onMessage } from './lib/live.js';
+import { redeem } from './lib/secret.js';
+import { showError } from './lib/toast.js';
+import { startAttention } from './views/attention.js';
+import { startShell } from './views/shell.js';
+import { startWindow } from './views/window.js';
+
+const link = new URLSearchParams(location.hash.slice(1));
+const code = link.get('code');
+const launched = link.has('launched');
+
+// A link pasted into an open window changes only the fragment.
+addEventListener('hashchange', () => location.reload());
+addEventListener('unhandledrejection', (event) => {
+  if (event.reason instanceof Problem) showError(event.reason);
+  if (event.reason instanceof Problem || event.reason?.name === 'AbortError') event.preventDefault();
+});
+onMessage('problem', ({ error }) => showError(new Problem(error)));
+onMessage('moved', async ({ url }) => {
+  await saveDrafts();
+  location.replace(`${url}&${location.hash.slice(1)}`);
+});
+
+await Promise.all([useLanguage(document.documentElement.lang), code && redeem(code).catch(() => {}), recoverDrafts()]);
+history.replaceState(null, '', '/');
+startWindow(launched);
+startAttention();
+startShell(link.get('show') ?? '', { unasked: launched });
+connect();

@@ -1,0 +1,133 @@
+// The open questions, and the rules for which one is on screen: it changes by itself
+// only when no hands are on it.
+
+import { fill, h } from '../lib/dom.js';
+import { follow } from '../lib/follow.js';
+import { languageChanged, t } from '../lib/i18n.js';
+import { notify, onMessage } from '../lib/live.js';
+import { model } from '../lib/model.js';
+import { toast } from '../lib/toast.js';
+import { List } from './list.js';
+import { Reader } from './reader.js';
+
+/** Keys this recent may be the start of a sentence. */
+const typingPause = 2000;
+
+let lastShown = '';
+let typedAt = -Infinity;
+addEventListener('keydown', (event) => {
+  typedAt = event.ctrlKey || event.metaKey || event.altKey ? -Infinity : performance.now();
+}, true);
+
+/** @param {string} [except] The oldest question whose agent waits, else the oldest. */
+function nextInLine(except) {
+  const others = model.rows.filter((row) => row.id !== except);
+  return (others.find((row) => row.agentWaiting) ?? others[0])?.id ?? '';
+}
+
+/**
+ * Says what became of an answer that is no longer on screen.
+ * @param {import('../lib/types.js').Question} question
+ */
+async function reportDelivery({ id, client }) {
+  const reported = new AbortController();
+  const followed = await follow(id, reported.signal);
+  const check = () => {
+    if (followed.state.agentWaiting) return;
+    toast(t(followed.state.agentMessage, { client }));
+    reported.abort();
+  };
+  followed.changed.on(check, reported.signal);
+  check();
+}
+
+/**
+ * @param {import('./shell.js').Frame} frame
+ * @param {string} target
+ * @param {boolean} unasked
+ */
+export function showQuestions(frame, target, unasked) {
+  const { signal } = frame;
+  const list = new List({ label: 'inbox.open_questions', signal, onChoose: (id, enter) => choose(id, { enter }) });
+  const nothingOpen = h('p', { class: 'list-note' });
+  const reader = new Reader(frame, {
+    list,
+    placeholder: () => model.loaded && ['done', t('inbox.empty'), t('inbox.empty.hint')],
+    next: () => nextInLine(reader.id),
+    onChoose: (id) => choose(id, { enter: true }),
+    onEnded: afterEnding,
+    onChange: stepAsideIfDone,
+  });
+  let endedHere = '';
+
+  /**
+   * @param {string} id
+   * @param {{enter?: boolean, unasked?: boolean}} options
+   */
+  function choose(id, options) {
+    lastShown = id;
+    list.choose(id);
+    frame.remember(id);
+    reader.show(id, options);
+  }
+
+  /** @param {string} id */
+  const bringUp = (id) => choose(id, { unasked: true, enter: !frame.side.contains(document.activeElement) || list.rows.length < 2 });
+  const handsOff = () => !reader.holdsWords && !document.querySelector('dialog:modal') && performance.now() - typedAt > typingPause;
+
+  function afterEnding() {
+    const { question, followed } = reader;
+    if (!question || !followed || followed.state.open) return;
+    endedHere = question.id;
+    typedAt = -Infinity;
+    const next = nextInLine(question.id);
+    // An answer that nobody waits for stays on screen, to be copied.
+    const undelivered = followed.state.outcome?.answer && !followed.state.agentWaiting && !followed.state.handedOver;
+    if (!next || undelivered) return stepAsideIfDone();
+    reportDelivery(question);
+    bringUp(next);
+  }
+
+  function stepAsideIfDone() {
+    if (endedHere !== reader.id || !reader.followed?.state.handedOver) return;
+    endedHere = '';
+    notify('done');
+  }
+
+  /** @param {import('../lib/types.js').Row[]} added */
+  function onRows(added) {
+    list.show(model.rows);
+    drawNote();
+    for (const row of added) list.markNew(row.id);
+    const state = reader.followed?.state;
+    if (!reader.id) {
+      if (model.rows.length > 0) bringUp(nextInLine());
+      else reader.show('');
+    } else if (state && !state.open && handsOff() && (added.length > 0 || !document.hasFocus())) {
+      const next = model.rows.some((row) => row.id === state.successor) ? state.successor : added[0]?.id ?? nextInLine();
+      if (next) bringUp(next);
+    }
+  }
+
+  function drawNote() {
+    nothingOpen.textContent = model.loaded && model.rows.length === 0 ? t('inbox.none_open') : '';
+  }
+
+  function start() {
+    list.show(model.rows);
+    drawNote();
+    const first = target || (model.rows.some((row) => row.id === lastShown) ? lastShown : nextInLine());
+    choose(first, { enter: true, unasked });
+    model.rowsChanged.on(onRows, signal);
+    onMessage('offer', (message) => handsOff() && bringUp(message.target), signal);
+  }
+
+  fill(frame.side, h('div', { class: 'side-scroll' }, nothingOpen, list.element));
+  languageChanged.on(drawNote, signal);
+  if (model.loaded) return start();
+  const loading = new AbortController();
+  model.rowsChanged.on(() => {
+    loading.abort();
+    start();
+  }, AbortSignal.any([signal, loading.signal]));
+}

@@ -1,0 +1,39 @@
+// The browser window itself: its focus, its size, and making way for a new one.
+
+import { saveDrafts } from '../lib/draft.js';
+import { notify, onMessage, whenOnline } from '../lib/live.js';
+
+const firstSize = [1080, 740];
+
+const isAppWindow = () => matchMedia('(display-mode: standalone)').matches;
+
+function reportFocus() {
+  notify('focus', { focused: document.hasFocus() && !document.hidden });
+}
+
+function restoreSize() {
+  const [width, height] = JSON.parse(localStorage.getItem('size') ?? 'null') ?? firstSize;
+  resizeTo(Math.min(width, screen.availWidth), Math.min(height, screen.availHeight));
+}
+
+function rememberSize() {
+  if (!document.hidden && outerWidth > 0) localStorage.setItem('size', JSON.stringify([outerWidth, outerHeight]));
+}
+
+/** @param {boolean} launched Whether the daemon has just opened this window. */
+export function startWindow(launched) {
+  whenOnline(reportFocus);
+  addEventListener('focus', reportFocus);
+  addEventListener('blur', reportFocus);
+  document.addEventListener('visibilitychange', reportFocus);
+  onMessage('show', () => focus());
+
+  if (launched) sessionStorage.setItem('launched', 'yes');
+  // A window that the user opened, perhaps on another machine, is not ours to close.
+  onMessage('retire', () => sessionStorage.getItem('launched') && saveDrafts().then(() => close()));
+
+  if (isAppWindow()) {
+    if (launched) restoreSize();
+    addEventListener('resize', rememberSize);
+  }
+}
