@@ -4,8 +4,9 @@ import globals from 'globals';
 export default [
   { ignores: ['bin/', 'dist/', '.tools/'] },
   js.configs.recommended,
+  { files: ['**/*.js'], languageOptions: { globals: globals.browser } },
+  { files: ['**/*.cjs'], languageOptions: { globals: globals.node }, rules: { 'no-redeclare': ['error', { builtinGlobals: false }] } },
   {
-    languageOptions: { globals: globals.browser },
     rules: {
       eqeqeq: 'error',
       'no-eval': 'error',

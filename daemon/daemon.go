@@ -112,6 +112,7 @@ func (d *Daemon) serve(ctx context.Context, ready func()) (err error) {
 	if err := d.startParts(); err != nil {
 		return err
 	}
+	d.serveInbox()
 	d.rpc.Serve()
 	slog.Info("started", "version", version.Version)
 	ready()

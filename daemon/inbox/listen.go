@@ -39,18 +39,23 @@ type site struct {
 	problem error
 }
 
-// Start listens if a window may be waiting or a port is set, and follows the
-// settings from then on. An inbox that was never opened costs nothing.
-func (s *Server) Start() {
+func (s *Server) recall() {
 	if data, err := os.ReadFile(s.parts.StateFile); err == nil {
 		_ = json.Unmarshal(data, &s.site.kept) // unreadable: windows sign in again
 	}
 	if s.site.kept.Watched {
 		s.screen.returningUntil = time.Now().Add(reconnectPatience)
 	}
-	needed := s.site.kept.Port != 0
+}
+
+// Start listens if a window may be waiting or a port is set, and follows the
+// settings from then on. An inbox that was never opened costs nothing.
+func (s *Server) Start() {
 	follow := func() (changed <-chan struct{}) {
 		changed = s.parts.Settings.Changed()
+		s.site.mu.Lock()
+		needed := s.site.kept.Port != 0
+		s.site.mu.Unlock()
 		if needed || s.parts.Settings.Get().Inbox.Port != 0 {
 			if _, err := s.listen(); err != nil {
 				slog.Warn("the inbox cannot listen", "error", err)
@@ -135,7 +140,7 @@ func (s *Server) serve(socket net.Listener) {
 
 func (s *Server) moveWindows() {
 	for _, w := range s.allWindows() {
-		if link, err := s.SignInURL(); err == nil {
+		if link, err := s.SignInURL(""); err == nil {
 			w.tell(message{"type": "moved", "url": link})
 		}
 	}

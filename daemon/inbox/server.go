@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"time"
 
 	"traybridge/config"
 	"traybridge/internal/question"
@@ -30,6 +31,8 @@ type Queue interface {
 type History interface {
 	History(question.Search) (question.Page, error)
 	EarlierTurns(q *question.Question, limit int) ([]*question.Question, error)
+	OldestEnd() (time.Time, error)
+	Prune(before time.Time) error
 }
 
 // Parts are what a Server is made of.
@@ -67,6 +70,7 @@ type Server struct {
 func New(parts Parts) *Server {
 	s := &Server{parts: parts, api: http.NewServeMux()}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
+	s.recall()
 	s.Mount("GET /api/live", http.HandlerFunc(s.serveWindow))
 	s.Mount("GET /api/questions/{id}", web.JSON(s.getQuestion))
 	s.Mount("GET /api/questions/{id}/turns", web.JSON(s.getTurns))

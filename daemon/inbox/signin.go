@@ -79,8 +79,8 @@ func (k *keys) redeem(code string, ownUser func() bool) (secret string, ok bool)
 	return k.secret, true
 }
 
-// SignInURL returns a link that signs one browser in, once, within ten minutes.
-func (s *Server) SignInURL() (string, error) { return s.link("", false) }
+// SignInURL returns a link that signs one browser in, once, within ten minutes. target is as for Show.
+func (s *Server) SignInURL(target string) (string, error) { return s.link(target, false) }
 
 // link keeps the code in the fragment, so that fetching the address for a preview does not spend it.
 func (s *Server) link(target string, launched bool) (string, error) {

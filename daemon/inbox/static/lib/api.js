@@ -33,12 +33,20 @@ export async function api(method, path, body, signal) {
 }
 
 /**
+ * Like `api`, for an answer that is a file.
+ * @param {string} method
+ * @param {string} path
+ * @param {AbortSignal} [signal]
+ */
+export const apiBlob = async (method, path, signal) => (await request(method, path, undefined, signal)).blob();
+
+/**
  * An address for an `<img>`, which cannot send the token itself. It lasts until the signal aborts.
  * @param {string} path
  * @param {AbortSignal} [signal]
  */
 export async function blobURL(path, signal) {
-  const url = URL.createObjectURL(await (await request('GET', path, undefined, signal)).blob());
+  const url = URL.createObjectURL(await apiBlob('GET', path, signal));
   onAbort(signal, () => URL.revokeObjectURL(url));
   return url;
 }

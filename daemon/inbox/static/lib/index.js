@@ -1,6 +1,6 @@
 // Everything that a feature needs.
 
-export { api, blobURL, download, setSetting } from './api.js';
+export { api, apiBlob, blobURL, download, setSetting } from './api.js';
 export { confirmAction, openDialog } from './dialog.js';
 export { h } from './dom.js';
 export { formatBytes } from './format.js';
