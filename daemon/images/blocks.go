@@ -122,15 +122,7 @@ func divide(shares []*share, budget int) {
 	if total(shares) <= budget {
 		return
 	}
-	left := budget
-	for _, s := range shares {
-		s.findForms(budget, true)
-		if len(s.forms) > 0 && cost(s.forms[len(s.forms)-1].bytes) <= left {
-			left -= cost(s.forms[len(s.forms)-1].bytes)
-		} else {
-			s.forms = nil
-		}
-	}
+	admit(shares, budget)
 	for total(shares) > budget {
 		var largest *share
 		for _, s := range shares {
@@ -142,6 +134,29 @@ func divide(shares []*share, budget int) {
 			return // none was admitted, and the budget is negative
 		}
 		largest.forms = largest.forms[1:]
+	}
+}
+
+// admit leaves forms to the images whose smallest legible one still finds room.
+func admit(shares []*share, budget int) {
+	left := budget
+	// Trying an image costs a decode. One as heavy as a like one that failed is not tried.
+	hopeless := map[kind]int{}
+	for _, s := range shares {
+		if len(s.forms) == 0 {
+			continue
+		}
+		best := s.forms[0].bytes
+		if failed, known := hopeless[s.Kind]; known && best >= failed*9/10 && cost(best) > left {
+			s.forms = nil
+			continue
+		}
+		s.findForms(budget, true)
+		if n := len(s.forms); n > 0 && cost(s.forms[n-1].bytes) <= left {
+			left -= cost(s.forms[n-1].bytes)
+		} else {
+			s.forms, hopeless[s.Kind] = nil, best
+		}
 	}
 }
 
