@@ -61,11 +61,11 @@ func Current() (Login, error) {
 	if err != nil {
 		return Login{}, err
 	}
-	program, err := Program()
+	program, err := os.Executable()
 	if err != nil {
 		return Login{}, err
 	}
-	command := []string{program}
+	command := []string{LastingPath(program)}
 	if dir := os.Getenv(paths.HomeVariable); dir != "" {
 		if dir, err = filepath.Abs(dir); err != nil {
 			return Login{}, err
@@ -76,17 +76,13 @@ func Current() (Login, error) {
 	return Login{entryFor(runtime.GOOS, home, os.Getenv), command}, nil
 }
 
-// Program is the path under which to record the running program. A link on PATH is
+// LastingPath is the path under which to record a program. A link on PATH is
 // preferred to its target, because package managers move the target on each upgrade.
-func Program() (string, error) {
-	program, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
+func LastingPath(program string) string {
 	if link, err := exec.LookPath(filepath.Base(program)); err == nil && SameFile(link, program) {
-		return link, nil
+		return link
 	}
-	return program, nil
+	return program
 }
 
 // SameFile reports whether two paths lead to one existing file.

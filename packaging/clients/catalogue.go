@@ -42,7 +42,7 @@ func claudeCode() Client {
 		places: func(s System) []place {
 			return []place{{filepath.Join(s.folder("CLAUDE_CONFIG_DIR"), ".claude.json"), []string{filepath.Dir(settings(s))}}}
 		},
-		servers: "mcpServers", kind: "stdio", placeholder: "${",
+		servers: "mcpServers", kind: "stdio", placeholder: "${", strict: true,
 		timing: timing{key: "timeout", unit: time.Millisecond, announced: "claude-code", ceiling: func(s System) time.Duration {
 			if backgrounds(s) {
 				return claudeBackgrounding
@@ -77,9 +77,9 @@ func claudeDesktop() Client {
 			}
 			return places
 		},
-		servers: "mcpServers",
-		timing:  timing{ceiling: aMinute},
-		steps:   always("install.step.allow_once"),
+		servers: "mcpServers", strict: true,
+		timing: timing{ceiling: aMinute},
+		steps:  always("install.step.allow_once"),
 	}
 }
 
@@ -188,7 +188,7 @@ func cline() Client {
 			}
 			return places
 		},
-		servers: "mcpServers", placeholder: "${",
+		servers: "mcpServers", placeholder: "${", strict: true,
 		timing: timing{key: "timeout", unit: time.Second, most: time.Hour, usual: time.Minute},
 		extras: autoApprove,
 		steps:  always("install.step.cline_switch"),

@@ -44,6 +44,7 @@ func TestEachFaultIsFoundAndCured(t *testing.T) {
 		{"opencode", "3600000", "60000", "", true},
 		{"cursor", "50s", "10m", "doctor.client.wait_over_ceiling", false},
 		{"claude-code", "110s", "10m", "doctor.client.wait_over_ceiling", false},
+		{"cline", `"timeout"`, `/* seconds */ "timeout"`, "install.warning.strict", false},
 		{"cline", `"timeout"`, `"disabled": true, "timeout"`, "install.warning.disabled", false},
 		{"cursor", `"type"`, `"env": {"TRAYBRIDGE_HOME": "/other"}, "type"`, "doctor.client.other_home", false},
 	} {

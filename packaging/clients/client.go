@@ -15,14 +15,6 @@ const ServerName = "traybridge"
 // Tools are the tools that the shim offers, and all that is ever approved.
 var Tools = []string{"interactive_feedback", "ask_question", "get_reply"}
 
-// Server is what a client is to start.
-type Server struct {
-	// Shim is the absolute path of mcp-shim.
-	Shim string
-	// Home is TRAYBRIDGE_HOME, or "".
-	Home string
-}
-
 // Client is what traybridge knows of one MCP client.
 type Client struct {
 	// ID is its name on the command line, and Name the one that people know.
@@ -37,6 +29,8 @@ type Client struct {
 	alias string
 	// kind is the entry's "type", if it has one.
 	kind string
+	// strict is set where a comment or a trailing comma makes the client ignore the file.
+	strict bool
 	// commandIsList puts the program and its arguments into one list.
 	commandIsList bool
 	// environment is the entry's key for variables, if not "env".

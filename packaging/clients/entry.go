@@ -2,6 +2,7 @@ package clients
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"regexp"
 	"slices"
@@ -91,6 +92,9 @@ func (c Client) warnings(f *configfile.File) []error {
 	}
 	if f.IsUTF16() {
 		warn("install.warning.utf16")
+	}
+	if c.strict && !json.Valid([]byte(f.Text())) {
+		warn("install.warning.strict")
 	}
 	if switchedOff(f.Get(c.entry())) {
 		warn("install.warning.disabled")

@@ -88,10 +88,13 @@ func (c Client) commit(book *ledger, path string, e *editor, dryRun bool) Outcom
 	if outcome.Err == nil && !dryRun {
 		outcome.Err = c.write(book, e)
 	}
+	if e.err == nil && (outcome.Err == nil || dryRun) {
+		outcome.Settings = e.settings // a dry run shows them for a read-only file too
+	}
 	if outcome.Err != nil || len(e.changes) == 0 {
 		return outcome
 	}
-	outcome.Action, outcome.Settings = Created, e.settings
+	outcome.Action = Created
 	if e.Exists {
 		outcome.Action = Updated
 	}
