@@ -1,0 +1,7 @@
+//go:build !linux && (!darwin || cgo)
+
+package survey
+
+import "context"
+
+func (s *Survey) addSystem(context.Context) { s.Tray = true }
