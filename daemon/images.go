@@ -24,6 +24,9 @@ func (d *Daemon) openImages() {
 }
 
 func (d *Daemon) startImages() {
+	routes := &images.Routes{Library: d.images, Queue: d.queue, Settings: d.settings, Window: d.inbox}
+	routes.Mount(d.inbox.Mount)
+	d.inbox.Feed("images", routes.Usage)
 	d.rpc.Handle(images.MethodClean, func(_ context.Context, request images.CleanRequest) (images.Cleaned, error) {
 		return d.images.CleanOnRequest(request, d.settings.Get())
 	})

@@ -2,7 +2,6 @@ import { api, bindKey, h, iconButton, t } from '../lib/index.js';
 import { Attacher } from './images/attacher.js';
 import { deliveryControl } from './images/delivery.js';
 import { acceptFiles } from './images/incoming.js';
-import { icons } from './images/preview.js';
 import { pendingTile, showPlanned, tile } from './images/tiles.js';
 
 /** @import { Attachment, Session } from '../lib/index.js' */
@@ -63,7 +62,7 @@ export function mount(element, session) {
     problems.hidden = attacher.problems.length === 0;
     problems.replaceChildren(
       h('div', {}, attacher.problems.map((problem) => h('div', {}, problem.message, ' ', 'hint' in problem ? String(problem.hint ?? '') : ''))),
-      iconButton(icons.remove, t('images.dismiss'), dismiss));
+      iconButton('close', t('images.dismiss'), dismiss));
   }
 
   addTools(attacher);
@@ -84,7 +83,7 @@ function addTools(attacher) {
   const pick = () => picker.click();
   const capture = () => attacher.screenshot();
   session.tools.append(
-    iconButton(icons.attach, t('images.attach'), pick, 'Alt+A'), iconButton(icons.capture, t('images.screenshot'), capture, 'Alt+X'), picker);
+    iconButton('paperclip', t('images.attach'), pick, 'Alt+A'), iconButton('camera', t('images.screenshot'), capture, 'Alt+X'), picker);
   bindKey({ keys: 'Alt+A', label: 'images.attach', run: pick, signal });
   bindKey({ keys: 'Alt+X', label: 'images.screenshot', run: capture, signal });
   bindKey({

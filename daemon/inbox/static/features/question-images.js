@@ -1,6 +1,6 @@
 import { api, apiBlob, blobURL, h, icon, iconButton, t } from '../lib/index.js';
 import { currentAttacher } from './images/attacher.js';
-import { icons, preview } from './images/preview.js';
+import { preview } from './images/preview.js';
 
 /** @typedef {{host: string, private?: boolean}} Consent */
 
@@ -41,7 +41,7 @@ function shownImage(path, description, signal) {
     h('span', { class: 'images-card-text' }, description ? h('strong', {}, description) : null, lines.map((line) => h('span', {}, line))),
     buttons.length > 0 ? h('span', { class: 'images-card-buttons' }, buttons) : null));
   /** @param {string} label @param {() => unknown} onclick */
-  const button = (label, onclick) => h('button', { type: 'button', class: 'button small', onclick }, t(label));
+  const button = (label, onclick) => h('button', { class: 'button small', onclick }, t(label));
 
   /** @param {string} [always] a host to trust from now on */
   async function load(always) {
@@ -53,7 +53,7 @@ function shownImage(path, description, signal) {
       if (needs) ask(needs, url);
       else await show(name);
     } catch (error) {
-      if (!signal.aborted) card(icon(icons.image), [h('span', { class: 'error' }, /** @type {Error} */ (error).message)], button('images.retry', () => load()));
+      if (!signal.aborted) card(icon('image'), [h('span', { class: 'error' }, /** @type {Error} */ (error).message)], button('images.retry', () => load()));
     }
   }
 
@@ -65,7 +65,7 @@ function shownImage(path, description, signal) {
       clicks.push(needs);
       return load(always);
     };
-    card(icon(icons.image),
+    card(icon('image'),
       [t(needs.private ? 'images.ask_private' : 'images.ask', { host: needs.host }), h('span', { class: 'muted mono images-url', title: url }, url)],
       button('images.load', () => agree()), ...(needs.private ? [] : [button('images.always', () => agree(needs.host))]));
   }
@@ -84,9 +84,9 @@ function shownImage(path, description, signal) {
       return attacher ? [{ label: 'images.annotate', run: () => attacher.annotateCopy(name, () => apiBlob('GET', path)) }] : [];
     };
     slot.replaceChildren(
-      h('button', { type: 'button', class: 'images-picture', title: description || name, onclick: () => preview(name, src, annotation()) }, image),
+      h('button', { class: 'images-picture', title: description || name, onclick: () => preview(name, src, annotation()) }, image),
       h('span', { class: 'images-tile-actions' },
-        currentAttacher() && iconButton(icons.annotate, t('images.annotate_named', { name }), () => annotation()[0]?.run())));
+        currentAttacher() && iconButton('edit', t('images.annotate_named', { name }), () => annotation()[0]?.run())));
   }
 
   void load();

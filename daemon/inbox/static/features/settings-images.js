@@ -6,8 +6,8 @@ export const sections = [{ group: 'images', title: 'images.temporary', scope: 'g
 function mount(element, { signal }) {
   const usage = h('span', { class: 'spacer', role: 'status' });
   const buttons = [
-    h('button', { type: 'button', class: 'button', onclick: () => clean(7) }, t('images.clean_old')),
-    h('button', { type: 'button', class: 'button danger', onclick: cleanAll }, t('images.clean_all')),
+    h('button', { class: 'button', onclick: () => clean(7) }, t('images.clean_old')),
+    h('button', { class: 'button danger', onclick: cleanAll }, t('images.clean_all')),
   ];
   subscribe('images', '', ({ count, bytes }) => {
     usage.textContent = count > 0 ? t('images.usage', { n: count, size: formatBytes(bytes) }) : t('images.usage_none');

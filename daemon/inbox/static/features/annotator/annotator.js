@@ -1,4 +1,5 @@
 import { confirmAction, h, t } from '../../lib/index.js';
+import { isComposing } from '../../lib/keys.js';
 import { colours, Editor } from './editor.js';
 import { followPointers } from './pointer.js';
 import { moved } from './shapes.js';
@@ -26,8 +27,8 @@ export async function annotate({ image, attached, save }) {
   const { bar, status, update } = controls(editor);
   const abandonDrag = followPointers(editor);
   const problem = h('p', { class: 'notice danger annotator-problem', role: 'alert', hidden: true });
-  const doneButton = h('button', { type: 'button', class: 'button primary', onclick: done }, t(attached ? 'annotator.save' : 'annotator.attach'));
-  const cancelButton = h('button', { type: 'button', class: 'button', onclick: cancel }, t('annotator.cancel'));
+  const doneButton = h('button', { class: 'button primary', onclick: done }, t(attached ? 'annotator.save' : 'annotator.attach'));
+  const cancelButton = h('button', { class: 'button', onclick: cancel }, t('annotator.cancel'));
   const dialog = h('dialog', { class: 'annotator', 'aria-label': t('annotator.title') },
     bar, h('div', { class: 'annotator-stage' }, canvas, problem), h('div', { class: 'annotator-foot' }, status, cancelButton, doneButton));
   let saving = false;
@@ -70,7 +71,7 @@ export async function annotate({ image, attached, save }) {
 
   dialog.addEventListener('keydown', (event) => {
     event.stopPropagation(); // no key of the page's, least of all Send, works from in here
-    if (event.isComposing) return;
+    if (isComposing(event)) return;
     const command = event.key === 'Escape' ? escape : event.key === 'Enter' && (event.ctrlKey || event.metaKey) ? done : commandFor(editor, event);
     if (!command) return;
     event.preventDefault();

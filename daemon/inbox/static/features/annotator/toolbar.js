@@ -36,7 +36,7 @@ export function controls(editor) {
   const sample = (label, onclick, look, kind) => {
     const mark = h('span', { class: kind });
     Object.assign(mark.style, look);
-    return h('button', { type: 'button', class: 'icon-button', title: t(label), 'aria-label': t(label), onclick }, mark);
+    return h('button', { class: 'icon-button', title: t(label), 'aria-label': t(label), onclick }, mark);
   };
 
   const toolButtons = /** @type {Tool[]} */ (Object.keys(tools)).map((tool) => {
@@ -52,7 +52,7 @@ export function controls(editor) {
     () => editor.style.weight === weight));
   const undo = iconButton('M9 14L4 9l5-5M4 9h10a6 6 0 0 1 0 12h-3', t('annotator.undo'), () => travel(editor, 'undo'), 'Mod+Z');
   const redo = iconButton('M15 14l5-5-5-5M20 9H10a6 6 0 0 0 0 12h3', t('annotator.redo'), () => travel(editor, 'redo'), 'Mod+Shift+Z');
-  const fit = h('button', { type: 'button', class: 'button quiet small annotator-zoom', title: `${t('annotator.fit')} (0)`, onclick: () => view.fit() });
+  const fit = h('button', { class: 'button quiet small annotator-zoom', title: `${t('annotator.fit')} (0)`, onclick: () => view.fit() });
   const hint = h('span', { class: 'annotator-hint muted' });
   const size = h('span', { class: 'annotator-size muted' });
   updates.push(() => {

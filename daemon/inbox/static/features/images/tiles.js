@@ -1,6 +1,6 @@
 import { blobURL, formatBytes, h, icon, iconButton, showError, t } from '../../lib/index.js';
 import { savedURL } from './attacher.js';
-import { icons, preview } from './preview.js';
+import { preview } from './preview.js';
 
 /** @import { Attachment } from '../../lib/index.js' */
 /** @import { Attacher } from './attacher.js' */
@@ -14,18 +14,18 @@ import { icons, preview } from './preview.js';
 export function tile(attachment, signal, attacher) {
   const { name, path, size, width } = attachment;
   const actions = attacher && h('span', { class: 'images-tile-actions' },
-    width ? iconButton(icons.annotate, t('images.annotate_named', { name }), () => attacher.annotate(attachment)) : null,
-    iconButton(icons.remove, t('images.remove_named', { name }), () => attacher.remove(attachment).then(() => attacher.session.replyBox.focus())));
+    width ? iconButton('edit', t('images.annotate_named', { name }), () => attacher.annotate(attachment)) : null,
+    iconButton('close', t('images.remove_named', { name }), () => attacher.remove(attachment).then(() => attacher.session.replyBox.focus())));
   if (!width) {
     const detail = size > 0 ? t('images.as_path_sized', { size: formatBytes(size) }) : t('images.as_path');
-    return h('li', { class: 'images-tile file', title: path }, icon(icons.file),
+    return h('li', { class: 'images-tile file', title: path }, icon('file'),
       h('span', { class: 'images-tile-name' }, h('span', {}, name), h('span', { class: 'muted' }, detail)), actions);
   }
-  const open = h('button', { type: 'button', class: 'images-thumbnail', 'aria-label': t('images.preview_named', { name }), title: name, onclick: show });
+  const open = h('button', { class: 'images-thumbnail', 'aria-label': t('images.preview_named', { name }), title: name, onclick: show });
   blobURL(`${savedURL(attachment)}&thumbnail`, signal).then(
     (src) => open.append(h('img', { src, alt: '', draggable: 'false' })),
     () => {
-      open.append(icon(icons.image));
+      open.append(icon('image'));
       open.title = `${name}: ${t('images.gone')}`;
     });
 
