@@ -62,6 +62,7 @@ func (d *Daemon) ignoredServerVariable() error {
 
 // warnOfRemote uses the console too, which is all that a server has.
 func (d *Daemon) warnOfRemote(title, body string) {
+	d.notice(title, body)
 	fmt.Fprintf(d.console, "%s: %s\n", title, body)
 }
 

@@ -152,7 +152,8 @@ function enhance(form) {
 const form = document.querySelector('form');
 if (form) {
   showLocalExpiry();
-  enhance(form);
+  // An older phone keeps the plain form.
+  if ('timeout' in AbortSignal) enhance(form);
 } else {
   showUnsentWords();
 }
