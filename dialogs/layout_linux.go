@@ -24,15 +24,13 @@ const (
 	frameWidth   = 40
 	screenMargin = 80 // panels and the title bar
 	// A frame is the margins, the reply box and the buttons, and from zenity 4 on a heading.
-	frameHeight3 = 105
+	frameHeight3 = 85
 	frameHeight4 = 230
 
 	maxColumns  = 80
 	minWidth    = 520
 	maxLines    = 25
 	minListRows = 4
-	// rowBreak starts a new line inside a row, where "\n" would start the next cell.
-	rowBreak = "\u2028"
 )
 
 type screen struct{ width, height, frameHeight int }
@@ -86,7 +84,7 @@ func layOut(prompt Prompt, on screen) layout {
 			lines[len(lines)-1] += "…"
 			page.whole = false
 		}
-		page.rows = append(page.rows, strings.Join(lines, rowBreak))
+		page.rows = append(page.rows, strings.Join(lines, "\n"))
 		widest = max(widest, widestOf(lines)+checkBoxColumns)
 		listHeight += len(lines)*lineHeight + rowPadding
 	}

@@ -37,13 +37,11 @@ func command(prompt Prompt) (program, error) {
 	if err != nil {
 		return program{}, i18n.NewError("dialog.no_zenity")
 	}
-	run := zenity(prompt, layOut(prompt, currentScreen()))
-	run.args = slices.Insert(run.args, 0, path)
-	run.env = zenityEnvironment(os.Environ())
-	return run, nil
+	args := zenityArguments(prompt, layOut(prompt, currentScreen()))
+	return program{args: slices.Insert(args, 0, path), env: zenityEnvironment(os.Environ())}, nil
 }
 
-func zenity(prompt Prompt, page layout) program {
+func zenityArguments(prompt Prompt, page layout) []string {
 	args := []string{
 		"--title=" + question.Excerpt(prompt.Title, 200), "--width=" + strconv.Itoa(page.width),
 		"--ok-label=" + prompt.Labels.Send, "--cancel-label=" + prompt.Labels.Later,
@@ -67,33 +65,33 @@ func zenity(prompt Prompt, page layout) program {
 		args = append(args, "--entry-text="+strings.ReplaceAll(prompt.Draft, "\x00", ""))
 	}
 	for _, quick := range prompt.QuickReplies {
-		args = append(args, dropDownItem(quick.Label))
+		args = append(args, notAnOption(quick.Label))
 	}
-	return program{args: args}
+	return args
 }
 
-// dropDownItem keeps a label that starts with a dash from being read as an option.
-func dropDownItem(label string) string {
+// notAnOption keeps a label that starts with a dash from being read as an option.
+func notAnOption(label string) string {
 	if strings.HasPrefix(label, "-") {
 		return " " + label
 	}
 	return label
 }
 
-// checklist gives its rows on standard input, a cell a line, where nothing is an option or markup.
-func checklist(args []string, prompt Prompt, page layout) program {
+// checklist prints a hidden column of ids, so that labels need not be read back. Its
+// rows are arguments: with rows on standard input, zenity 4 gives the list no focus.
+func checklist(args []string, prompt Prompt, page layout) []string {
 	markup := strings.NewReplacer(`\`, `\\`, "&", "&amp;", "<", "&lt;", ">", "&gt;")
 	args = append(args, "--list", "--checklist", "--text="+markup.Replace(page.text), "--height="+strconv.Itoa(page.height),
 		"--column=", "--column=", "--column=", "--hide-header", "--hide-column=2", "--print-column=2", "--separator=,")
-	var rows strings.Builder
 	row := func(ticked bool, id, label string) {
-		fmt.Fprintf(&rows, "%s\n%s\n%s\n", strings.ToUpper(strconv.FormatBool(ticked)), id, label)
+		args = append(args, strings.ToUpper(strconv.FormatBool(ticked)), id, notAnOption(label))
 	}
 	for index, label := range page.rows {
 		row(slices.Contains(prompt.Ticked, index), strconv.Itoa(index), label)
 	}
 	row(prompt.Draft != "", ownWordsRow, prompt.Labels.OwnWords)
-	return program{args: args, stdin: rows.String()}
+	return args
 }
 
 func zenityEnvironment(inherited []string) []string {

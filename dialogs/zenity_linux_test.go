@@ -52,9 +52,8 @@ func TestAnyPromptStaysOnTheScreenAndInsideAnArgument(t *testing.T) {
 		if page.whole || page.width > on.width || page.height > on.height-screenMargin || !strings.HasSuffix(page.text, "more\n\na note") {
 			t.Errorf("on %v: %d×%d, whole %v, %q", on, page.width, page.height, page.whole, page.text)
 		}
-		run := zenity(prompt, page)
-		if line := strings.Join(run.args, " "); len(line) > 100_000 || !utf8.ValidString(line) || strings.Count(run.stdin, "\n") != 3*201 {
-			t.Errorf("on %v: %d bytes of arguments, %d cells", on, len(line), strings.Count(run.stdin, "\n"))
+		if line := strings.Join(zenityArguments(prompt, page), " "); len(line) > 100_000 || !utf8.ValidString(line) || strings.Count(line, "FALSE") != 201 {
+			t.Errorf("on %v: %d bytes of arguments, %d rows", on, len(line), strings.Count(line, "FALSE"))
 		}
 	}
 }
@@ -77,11 +76,11 @@ func TestWhatFits(t *testing.T) {
 
 func TestTextStaysText(t *testing.T) {
 	prompt := Prompt{Text: `a_b C:\new <i>&`, QuickReplies: []QuickReply{{Label: "--help"}}}
-	if args := zenity(prompt, layOut(prompt, laptop)).args; !slices.Contains(args, `--text=a__b C:\\new <i>&`) || slices.Contains(args, "--help") {
+	if args := zenityArguments(prompt, layOut(prompt, laptop)); !slices.Contains(args, `--text=a__b C:\\new <i>&`) || slices.Contains(args, "--help") {
 		t.Errorf("entry: %q", args)
 	}
 	prompt.Options = []string{"--force"}
-	if args := zenity(prompt, layOut(prompt, laptop)).args; !slices.Contains(args, `--text=a_b C:\\new &lt;i&gt;&amp;`) {
+	if args := zenityArguments(prompt, layOut(prompt, laptop)); !slices.Contains(args, `--text=a_b C:\\new &lt;i&gt;&amp;`) || slices.Contains(args, "--force") {
 		t.Errorf("list: %q", args)
 	}
 }

@@ -83,7 +83,7 @@ func TestOptionsAndOwnWordsInAnyLocale(t *testing.T) {
 	s := sit(t)
 	s.Env = append(s.Env, "LANG=", "LC_ALL=C")
 	call := s.Shim("Cursor").Ask("选择 & go?", "--force", "a|b", "<i>数据库")
-	s.nextDialog("选择 &amp; go?").read().press("space", "Down", "Down", "space", "Down", "space").click(sendButton)
+	s.nextDialog("选择 &amp; go?").read().press("Right", "space", "Down", "Down", "space", "Down", "space").click(sendButton)
 	s.nextDialog("--force; <i>数据库").read().write("but keep the flag").click(sendButton)
 	s.gets(call, "answered", "--force; <i>数据库\n\nbut keep the flag")
 }
