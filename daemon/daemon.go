@@ -158,14 +158,7 @@ func (d *Daemon) dismissAll() {
 	if err := d.queue.DismissAll(); err != nil {
 		slog.Error("cannot dismiss the open questions", "error", err)
 	}
-	giveUp := time.After(deliveryGrace)
-	for changed := d.queue.Changed(); d.queue.Delivering(); changed = d.queue.Changed() {
-		select {
-		case <-changed:
-		case <-giveUp:
-			return
-		}
-	}
+	d.queue.AwaitDelivery("", deliveryGrace)
 }
 
 func (d *Daemon) followLanguage(ctx context.Context) {

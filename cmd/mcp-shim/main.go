@@ -16,6 +16,7 @@ import (
 	"traybridge/internal/paths"
 	"traybridge/internal/question"
 	"traybridge/internal/rpc"
+	"traybridge/internal/tidy"
 	"traybridge/internal/tools"
 	"traybridge/internal/version"
 )
@@ -60,7 +61,7 @@ func serve(options tools.Options) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	onParentExit(stop)
-	return tools.ServeStdio(ctx, tools.NewServer(client, options), os.Stdin, os.Stdout)
+	return tools.ServeStdio(ctx, tools.NewServer(client, options), os.Stdin, os.Stdout, tidy.Soon)
 }
 
 // readEnvironment honours the variables of the tools that traybridge replaces. A bad

@@ -73,7 +73,8 @@ func (q *Queue) EditDraft(id string, edit func(question.Reply) question.Reply) (
 type keeper func(ended *question.Question, words question.Reply)
 
 func keepLate(ended *question.Question, words question.Reply) {
-	if !slices.ContainsFunc(ended.Late, func(late question.Reply) bool { return late.Covers(words) }) {
+	repeats := func(earlier question.Reply) bool { return earlier.Covers(words) && words.Covers(earlier) }
+	if !repeats(ended.Outcome.Reply) && !slices.ContainsFunc(ended.Late, repeats) {
 		ended.Late = append(slices.Clip(ended.Late), words)
 	}
 	if words.Covers(ended.Draft) {
@@ -81,8 +82,9 @@ func keepLate(ended *question.Question, words question.Reply) {
 	}
 }
 
+// keepDraft passes over a draft of what was sent, which may still have been on its way.
 func keepDraft(ended *question.Question, words question.Reply) {
-	if !words.Empty() {
+	if !words.Empty() && !ended.Outcome.Reply.Covers(words) {
 		ended.Draft = words
 	}
 }
@@ -112,7 +114,7 @@ func (q *Queue) offerFrom(id string, fromDraft func(question.Reply) question.Rep
 		switch {
 		case !tooLate:
 			result = b.edit(current, func(open *question.Question) { accept(open, words) })
-		case !words.Empty() && !sentAlready(current, words):
+		case !words.Empty():
 			result = b.edit(current, func(ended *question.Question) { keep(ended, words) })
 			b.passToSuccessor(current, words)
 		}
@@ -125,12 +127,6 @@ func (q *Queue) offerFrom(id string, fromDraft func(question.Reply) question.Rep
 		return result, i18n.NewError(question.ErrEnded, "id", id, "status", result.Outcome.Status)
 	}
 	return result, nil
-}
-
-// sentAlready recognises a repeat of the answer that won, or a draft of it still on its way.
-func sentAlready(ended *question.Question, words question.Reply) bool {
-	sent := ended.Outcome.Reply
-	return sent.From == words.From && sent.Covers(words) && len(words.Text) >= len(sent.Text)/2
 }
 
 func (b *batch) passToSuccessor(ended *question.Question, words question.Reply) {

@@ -116,12 +116,24 @@ func (q *Queue) HandOver(id string) {
 	})
 }
 
-// Delivering reports whether an outcome is on its way to an agent that was in a call for it.
-func (q *Queue) Delivering() bool {
+// AwaitDelivery waits, for at most limit, until no outcome is on its way to a call
+// that was waiting for it: of one question, or of any for an empty id.
+func (q *Queue) AwaitDelivery(id string, limit time.Duration) {
+	giveUp := time.After(limit)
+	for changed := q.Changed(); q.delivering(id); changed = q.Changed() {
+		select {
+		case <-changed:
+		case <-giveUp:
+			return
+		}
+	}
+}
+
+func (q *Queue) delivering(only string) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for _, e := range q.entries {
-		if !e.question.Open() && (e.waiters > 0 || e.collected) {
+	for id, e := range q.entries {
+		if (only == "" || id == only) && !e.question.Open() && (e.waiters > 0 || e.collected) {
 			return true
 		}
 	}

@@ -20,6 +20,7 @@ const (
 // Desk is a surface's side of the queue.
 type Desk interface {
 	Open() []*question.Question
+	AwaitDelivery(id string, limit time.Duration)
 	Get(id string) (*question.Question, error)
 	Current(stored *question.Question) *question.Question
 	Answer(id string, reply question.Reply) (*question.Question, error)
@@ -121,6 +122,11 @@ func (t *Terminal) Answer(_ context.Context, answer rpc.Answer) (answered rpc.An
 		answered.Question, err = t.Queue.Dismiss(answer.ID, reply)
 	default:
 		answered.Question, err = t.Queue.EditDraft(answer.ID, func(draft question.Reply) question.Reply { return draft.WithWords(reply) })
+	}
+	if err == nil && !answered.Question.Open() {
+		// A moment's wait lets the terminal say "handed over" rather than "saved".
+		t.Queue.AwaitDelivery(answer.ID, 500*time.Millisecond)
+		answered.Question, err = t.Queue.Get(answer.ID)
 	}
 	return answered, err
 }

@@ -147,6 +147,7 @@ func (a *App) Client() *rpc.Client {
 	a.T.Helper()
 	a.PID()
 	client := rpc.NewClient(a.Dirs)
+	client.Daemon = filepath.Join(a.Home, "absent") // a daemon started from here would get the test's environment
 	a.T.Cleanup(client.Close)
 	return client
 }

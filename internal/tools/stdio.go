@@ -17,7 +17,6 @@ import (
 	"traybridge/internal/i18n"
 	"traybridge/internal/lines"
 	"traybridge/internal/question"
-	"traybridge/internal/tidy"
 )
 
 // drainFor lets quick calls finish after the end of input, as in `cat calls | mcp-shim`.
@@ -27,8 +26,9 @@ const drainFor = time.Second
 // blocked call, answers cancelled requests, lets progress follow a result, has no
 // limit on a line, and cannot say whether a result was written.
 type stdio struct {
-	server *server.MCPServer
-	calls  sync.WaitGroup
+	server    *server.MCPServer
+	afterCall func()
+	calls     sync.WaitGroup
 
 	// mu orders writes, cancels and new requests against each other.
 	mu       sync.Mutex
@@ -51,15 +51,15 @@ type envelope struct {
 	} `json:"params"`
 }
 
-// ServeStdio serves until the input ends or ctx does.
-func ServeStdio(ctx context.Context, mcpServer *server.MCPServer, in io.Reader, out io.Writer) error {
+// ServeStdio serves until the input ends or ctx does. afterCall runs as each tool call ends.
+func ServeStdio(ctx context.Context, mcpServer *server.MCPServer, in io.Reader, out io.Writer, afterCall func()) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	session := server.NewInProcessSession("stdio", nil)
 	if err := mcpServer.RegisterSession(ctx, session); err != nil {
 		return err
 	}
-	s := &stdio{server: mcpServer, out: out, inFlight: map[string]*inFlight{}}
+	s := &stdio{server: mcpServer, afterCall: afterCall, out: out, inFlight: map[string]*inFlight{}}
 	go s.forward(ctx, session.ClientNotifications())
 
 	done := make(chan error, 1)
@@ -149,7 +149,7 @@ func (s *stdio) start(ctx context.Context, message envelope, line []byte) {
 		},
 	})
 	s.calls.Go(func() {
-		defer tidy.Soon()
+		defer s.afterCall()
 		defer cancel()
 		response := s.server.HandleMessage(running, line)
 		// The client's next request waits for this lock, so it finds this one settled.
