@@ -134,10 +134,10 @@ func (d *Daemon) startParts() error {
 	d.startService()
 	d.startInbox() // before the parts that add to it
 	d.startImages()
-	d.startWorkflow()
 	if !d.headless {
-		d.startDesktop()
+		d.startDesktop() // takes over a dead daemon's dialogs before a rule can answer past them
 	}
+	d.startWorkflow()
 	d.startDoctor()
 	return d.startRemote()
 }

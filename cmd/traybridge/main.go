@@ -24,7 +24,11 @@ type exitStatus int
 
 func (e exitStatus) Error() string { return fmt.Sprint("exit status ", int(e)) }
 
-func main() { os.Exit(run()) }
+func main() {
+	if !runAsHelper(os.Args[1:]) {
+		os.Exit(run())
+	}
+}
 
 func run() int {
 	useLanguage()

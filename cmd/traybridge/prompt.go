@@ -1,15 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"golang.org/x/term"
@@ -19,9 +15,6 @@ import (
 	"traybridge/internal/question"
 	"traybridge/internal/rpc"
 )
-
-// longestLine is where the line editor stops taking keys.
-const longestLine = 4096
 
 // The prompt talks on standard error, which leaves standard output to `ask`'s reply.
 func onTerminal() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
@@ -41,7 +34,13 @@ func promptAndAnswer(ctx context.Context, client *rpc.Client, find rpc.Find) err
 		// Refused, but kept, if the question has ended.
 		_ = client.Call(context.WithoutCancel(ctx), rpc.MethodAnswer, rpc.Answer{ID: asked.ID, Action: rpc.Draft, Text: text}, nil)
 	}
-	text, err := readReply(ctx, describe(found), func() { keepDraft("") })
+	fmt.Fprintln(os.Stderr, describe(found))
+	// The first key is saved at once, since a draft stops an auto-reply.
+	text, err := readLine(ctx, func(firstKey string) {
+		if asked.Draft.Empty() {
+			keepDraft(firstKey)
+		}
+	})
 	if err != nil {
 		if text != "" {
 			keepDraft(text)
@@ -102,83 +101,4 @@ func parseReply(text string, options int) rpc.Answer {
 		return asWords
 	}
 	return rpc.Answer{Action: rpc.Send, Selected: selected, Text: words}
-}
-
-// readReply edits a line until Enter. An empty line sends nothing, and a pasted line
-// break does not send. It returns the text so far with any error.
-func readReply(ctx context.Context, intro string, onFirstKey func()) (string, error) {
-	input := int(os.Stdin.Fd())
-	fmt.Fprintln(os.Stderr, intro)
-	saved, err := term.MakeRaw(input)
-	if err != nil {
-		return "", err
-	}
-	editor := newLineEditor(sync.OnceFunc(onFirstKey))
-	editor.SetBracketedPasteMode(true)
-	done := make(chan error, 1)
-	go func() { done <- editor.read() }()
-	select {
-	case err = <-done:
-	case <-ctx.Done():
-		err = ctx.Err()
-	}
-	editor.SetBracketedPasteMode(false)
-	restoreErr := term.Restore(input, saved)
-	if err != nil {
-		fmt.Fprintln(os.Stderr)
-	}
-	return editor.text(), cmp.Or(err, restoreErr)
-}
-
-// lineEditor remembers what was typed, which term.Terminal drops when interrupted.
-type lineEditor struct {
-	*term.Terminal
-	mu      sync.Mutex
-	lines   []string
-	partial string
-}
-
-func newLineEditor(onKey func()) *lineEditor {
-	editor := &lineEditor{Terminal: term.NewTerminal(struct {
-		io.Reader
-		io.Writer
-	}{os.Stdin, os.Stderr}, "> ")}
-	if width, height, err := term.GetSize(int(os.Stderr.Fd())); err == nil && width > 0 {
-		_ = editor.SetSize(width, height)
-	}
-	editor.AutoCompleteCallback = func(line string, position int, key rune) (string, int, bool) {
-		if unicode.IsPrint(key) {
-			onKey()
-			editor.mu.Lock()
-			defer editor.mu.Unlock()
-			editor.partial = line[:position] + string(key) + line[position:]
-		}
-		return "", 0, false
-	}
-	return editor
-}
-
-func (e *lineEditor) read() error {
-	for {
-		line, err := e.ReadLine()
-		pasted := errors.Is(err, term.ErrPasteIndicator)
-		if err != nil && !pasted {
-			return exitStatus(1) // Ctrl-C or Ctrl-D
-		}
-		e.mu.Lock()
-		e.lines, e.partial = append(e.lines, line), ""
-		e.mu.Unlock()
-		switch {
-		case len([]rune(line)) == longestLine:
-			return i18n.NewError("limit.prompt", "limit", longestLine)
-		case !pasted && strings.TrimSpace(e.text()) != "":
-			return nil
-		}
-	}
-}
-
-func (e *lineEditor) text() string {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return strings.Trim(strings.Join(e.lines, "\n")+"\n"+e.partial, "\n")
 }

@@ -121,7 +121,12 @@ func (t *Terminal) Answer(_ context.Context, answer rpc.Answer) (answered rpc.An
 	case rpc.Dismiss:
 		answered.Question, err = t.Queue.Dismiss(answer.ID, reply)
 	default:
-		answered.Question, err = t.Queue.EditDraft(answer.ID, func(draft question.Reply) question.Reply { return draft.WithWords(reply) })
+		answered.Question, err = t.Queue.EditDraft(answer.ID, func(draft question.Reply) question.Reply {
+			if draft.Empty() {
+				return reply
+			}
+			return draft.WithWords(reply)
+		})
 	}
 	if err == nil && !answered.Question.Open() {
 		// A moment's wait lets the terminal say "handed over" rather than "saved".

@@ -74,7 +74,8 @@ func TestBareAnswerPromptsForTheOldest(t *testing.T) {
 		"8080\r":                                  "8080",
 		"\x1b[200~one\r\rtwo\rthree\x1b[201~\r":   "one\n\ntwo\nthree",
 		"see \x1b[200~one\rtwo\r\x1b[201~three\r": "see one\ntwo\nthree",
-		"\x1b[200~a\tb\x1b[201~\r\r":              "a\tb",
+		"\x1b[200~a\tb\r\n\x1b[201~\r":            "a\tb\n",
+		strings.Repeat("长", 5000) + "\r":          strings.Repeat("长", 5000),
 	} {
 		call := shim.Ask("Go **on**?\x1b]0;title\a", "Yes", "No")
 		app.WaitOpen(1)

@@ -1,0 +1,49 @@
+# `make demo` and `make test` set up what they need. docs/contributing.md has the rest.
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+.DEFAULT_GOAL := build
+.PHONY: build demo test tools lint bench soak fuzz
+
+# Only the macOS tray needs cgo.
+build:
+	CGO_ENABLED=$(if $(filter darwin,$(shell go env GOOS)),1,0) go build -ldflags='-s -w' -o bin/ ./cmd/...
+
+demo: build
+	@TRAYBRIDGE_HOME=$$(mktemp -d) && export TRAYBRIDGE_HOME && \
+	trap 'bin/traybridge stop >/dev/null; rm -rf "$$TRAYBRIDGE_HOME"' EXIT && trap 'exit 130' HUP INT TERM && \
+	bin/traybridge demo
+
+tools:
+	@.ci/install-tools
+
+# The end-to-end tests build the programs themselves, which Go's test cache cannot see.
+test: tools
+	go test -race -count=1 -timeout 14m ./... $(TESTFLAGS)
+
+lint: tools node_modules
+	golangci-lint run --build-tags soak ./...
+	npm run --silent lint
+	npm run --silent typecheck
+
+node_modules: package-lock.json
+	npm ci --no-audit --no-fund
+	@touch $@
+
+# The quickest and smallest tool of this kind that we know, measured in the same run.
+PEER ?= $(CURDIR)/.tools/peer/node_modules/.bin/mcp-feedback-enhanced
+BENCH ?= .
+
+$(CURDIR)/.tools/peer/node_modules/.bin/mcp-feedback-enhanced:
+	npm install --no-audit --no-fund --prefix .tools/peer mcp-feedback-enhanced@1.2.23
+
+bench: tools $(PEER)
+	PEER=$(PEER) go test -p 1 -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 60m ./e2e/...
+
+soak:
+	go test -tags soak -run TestSoak -count=1 -v -timeout 20m ./e2e/core
+
+fuzz:
+	go test -run '^$$' -fuzz FuzzSplitGroups -fuzztime 30s ./internal/question
+	go test -run '^$$' -fuzz FuzzReadArguments -fuzztime 30s ./internal/tools
+
+include $(wildcard packaging/*.mk docs/*.mk)
