@@ -7,10 +7,15 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 
 	"traybridge/internal/i18n"
 	"traybridge/internal/paths"
 )
+
+// homeFlag stands in for TRAYBRIDGE_HOME, because the Run key cannot set a variable.
+const homeFlag = "--home"
 
 // State is what happens at the next login.
 type State int
@@ -29,7 +34,8 @@ const (
 // entry is one system's record of the command to run at login.
 type entry interface {
 	place() string
-	state(command []string) State
+	// read returns the command with On, whatever it starts.
+	read() ([]string, State)
 	write(command []string) error
 	remove() error
 }
@@ -70,8 +76,7 @@ func Current() (Login, error) {
 		if dir, err = filepath.Abs(dir); err != nil {
 			return Login{}, err
 		}
-		// A flag, because the Run key cannot set a variable.
-		command = append(command, "--home", dir)
+		command = append(command, homeFlag, dir)
 	}
 	return Login{entryFor(runtime.GOOS, home, os.Getenv), command}, nil
 }
@@ -110,8 +115,26 @@ func entryFor(goos, home string, getenv func(string) string) entry {
 // Place names the file or registry value, for people.
 func (l Login) Place() string { return l.entry.place() }
 
-// State reads the entry.
-func (l Login) State() State { return l.entry.state(l.command) }
+// State reads the entry. Other flags, or another path to the same program, still count as On.
+func (l Login) State() State {
+	command, state := l.entry.read()
+	if state == On && (len(command) == 0 || !sameProgram(command[0], l.command[0]) || homeOf(command) != homeOf(l.command)) {
+		return Foreign
+	}
+	return state
+}
+
+func sameProgram(recorded, program string) bool {
+	found, _ := exec.LookPath(recorded)
+	return recorded == program || SameFile(found, program)
+}
+
+func homeOf(command []string) string {
+	if at := slices.Index(command, homeFlag); at >= 0 && at+1 < len(command) {
+		return strings.TrimRight(command[at+1], `/\`)
+	}
+	return ""
+}
 
 // Set writes or removes the entry. One that is already right keeps the user's additions.
 func (l Login) Set(on bool) error {

@@ -92,6 +92,21 @@ func TestEditsToTheDesktopEntry(t *testing.T) {
 	add("Hidden=true\n")
 	wantState(t, login, Disabled)
 	set(t, login, true, On)
+	if backup, _ := os.ReadFile(login.Place() + BackupSuffix); !strings.Contains(string(backup), "Hidden=true") {
+		t.Error("the replaced entry has no backup")
+	}
+}
+
+func TestAnotherPathAndMoreFlagsStillCount(t *testing.T) {
+	program, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	e := runKey{memoryRegistry{}}
+	roundabout := filepath.Dir(program) + "/./" + filepath.Base(program)
+	set(t, Login{e, []string{roundabout, "--headless"}}, true, On)
+	wantState(t, Login{e, []string{program}}, On)
+	wantState(t, Login{e, []string{"/another/traybridge"}}, Foreign)
 }
 
 // GLib is what reads the entry in GNOME, Xfce, Cinnamon and MATE.

@@ -3,7 +3,6 @@ package autostart
 import (
 	"encoding/xml"
 	"os"
-	"slices"
 	"strings"
 )
 
@@ -12,18 +11,16 @@ const agentLabel = "app.traybridge"
 // launchAgent is a macOS LaunchAgent. It has no KeepAlive, so that Quit stays quit.
 type launchAgent struct{ entryFile }
 
-func (a launchAgent) state(command []string) State {
+func (a launchAgent) read() ([]string, State) {
 	data, err := os.ReadFile(a.place())
 	if err != nil {
-		return Absent
+		return nil, Absent
 	}
 	var plist struct {
 		Arguments []string `xml:"dict>array>string"`
 	}
-	if xml.Unmarshal(data, &plist) != nil || !slices.Equal(plist.Arguments, command) {
-		return Foreign
-	}
-	return On
+	_ = xml.Unmarshal(data, &plist) // one that does not parse starts nothing
+	return plist.Arguments, On
 }
 
 func (a launchAgent) write(command []string) error {

@@ -2,6 +2,7 @@ package autostart
 
 import (
 	"errors"
+	"regexp"
 	"strings"
 )
 
@@ -26,19 +27,19 @@ type runKey struct{ values }
 
 func (runKey) place() string { return `HKCU\` + runPath + `\` + valueName }
 
-func (k runKey) state(command []string) State {
+func (k runKey) read() ([]string, State) {
 	line, found := k.text(runPath, valueName)
-	approval := k.binary(approvedPath, valueName)
-	switch {
-	case !found:
-		return Absent
-	case len(approval) > 0 && approval[0]&1 == 1:
-		return Disabled
-	case !strings.EqualFold(line, commandLine(command)):
-		return Foreign
-	default:
-		return On
+	if !found {
+		return nil, Absent
 	}
+	if approval := k.binary(approvedPath, valueName); len(approval) > 0 && approval[0]&1 == 1 {
+		return nil, Disabled
+	}
+	command := regexp.MustCompile(`"[^"]*"|\S+`).FindAllString(line, -1)
+	for i, word := range command {
+		command[i] = strings.Trim(word, `"`)
+	}
+	return command, On
 }
 
 func (k runKey) write(command []string) error {

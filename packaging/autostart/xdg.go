@@ -1,32 +1,38 @@
 package autostart
 
 import (
+	"slices"
 	"strings"
+
+	"github.com/google/shlex"
 
 	"traybridge/internal/files"
 )
 
+var throughShell = []string{"/bin/sh", "-c", `exec "$@"`, "sh"}
+
 // desktopEntry is an XDG autostart entry.
 type desktopEntry struct{ entryFile }
 
-func (d desktopEntry) state(command []string) State {
+func (d desktopEntry) read() ([]string, State) {
 	text, err := files.ReadText(d.place())
 	if err != nil {
-		return Absent
+		return nil, Absent
 	}
 	keys := map[string]string{}
 	for line := range strings.Lines(text) {
 		key, value, _ := strings.Cut(line, "=")
 		keys[strings.TrimSpace(key)] = strings.TrimSpace(value)
 	}
-	switch {
-	case keys["Hidden"] == "true" || keys["X-GNOME-Autostart-enabled"] == "false":
-		return Disabled
-	case keys["Exec"] != execLine(command):
-		return Foreign
-	default:
-		return On
+	if keys["Hidden"] == "true" || keys["X-GNOME-Autostart-enabled"] == "false" {
+		return nil, Disabled
 	}
+	unescape := strings.NewReplacer(`%%`, `%`, `\\`, `\`, `\n`, "\n", `\r`, "\r", `\t`, "\t", `\s`, " ")
+	command, _ := shlex.Split(unescape.Replace(keys["Exec"])) // a line that does not split starts nothing
+	if len(command) > len(throughShell) && slices.Equal(command[:len(throughShell)], throughShell) {
+		command = command[len(throughShell):]
+	}
+	return command, On
 }
 
 func (d desktopEntry) write(command []string) error {
@@ -49,7 +55,7 @@ X-GNOME-Autostart-enabled=true
 func execLine(command []string) string {
 	// A program's name may hold no "=", and GLib looks it up before it undoes "%%".
 	if strings.ContainsAny(command[0], "%=") {
-		command = append([]string{"/bin/sh", "-c", `exec "$@"`, "sh"}, command...)
+		command = slices.Concat(throughShell, command)
 	}
 	quote := strings.NewReplacer(`"`, `\"`, "`", "\\`", `$`, `\$`, `\`, `\\`)
 	words := make([]string, len(command))

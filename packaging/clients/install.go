@@ -3,11 +3,11 @@ package clients
 import (
 	"path/filepath"
 
+	"traybridge/packaging/autostart"
 	"traybridge/packaging/clients/configfile"
 )
 
-// backupSuffix names the copy of a file as it was before traybridge last changed it.
-const backupSuffix = ".traybridge.bak"
+const backupSuffix = autostart.BackupSuffix
 
 // Action is what happened, or in a dry run would happen, to a file.
 type Action string
