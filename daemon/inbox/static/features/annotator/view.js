@@ -95,8 +95,8 @@ export class View {
   }
 
   redraw() {
-    this.#frame ||= requestAnimationFrame(() => {
-      this.#frame = 0;
+    cancelAnimationFrame(this.#frame);
+    this.#frame = requestAnimationFrame(() => {
       if (this.canvas.isConnected) this.#paint();
     });
   }
