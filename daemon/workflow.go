@@ -29,15 +29,10 @@ type workflowParts struct {
 	rules  *autoreply.Engine
 	runner *runner.Runner
 	events *eventlog.Log
-	// warnings wait here for the desktop, which starts later, if at all.
-	warnings chan warning
 }
-
-type warning struct{ title, body string }
 
 // workflowHooks runs before the queue exists.
 func (d *Daemon) workflowHooks() queue.Hooks {
-	d.warnings = make(chan warning, 8)
 	d.rules = autoreply.New(d.dirs.Config, d.warn)
 	d.runner = runner.New(filepath.Join(d.dirs.Data, "commands"), d.settings.Get)
 	d.events = eventlog.New(d.dirs.Config)
@@ -56,10 +51,9 @@ func (d *Daemon) startWorkflow() {
 	if err := d.settings.Seed(); err != nil {
 		slog.Warn("cannot create the settings file", "error", err)
 	}
-	d.rules.Start(d.queue)
-	d.background(func(ctx context.Context) {
-		<-ctx.Done()
-		d.rules.Close()
+	d.rules.Start(d.running, d.queue)
+	d.background(func(context.Context) {
+		d.rules.Wait()
 		d.runner.Close()
 	})
 	d.background(d.reportSettings)
@@ -88,25 +82,9 @@ func (d *Daemon) reportSettings(ctx context.Context) {
 	})
 }
 
-// warn never blocks: with no desktop to take them, warnings stay on the console.
 func (d *Daemon) warn(title, body string) {
 	fmt.Fprintln(d.console, title+":", question.Printable(body))
-	select {
-	case d.warnings <- warning{title, body}:
-	default:
-	}
-}
-
-// forwardWarnings shows warnings as notifications until ctx ends.
-func (d *Daemon) forwardWarnings(ctx context.Context, show func(title, body string)) {
-	for {
-		select {
-		case next := <-d.warnings:
-			show(next.title, next.body)
-		case <-ctx.Done():
-			return
-		}
-	}
+	d.notice(title, body)
 }
 
 func (d *Daemon) hasLogs(asked *question.Question) bool { return d.runner.HasLogs(asked) }

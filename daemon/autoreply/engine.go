@@ -1,6 +1,7 @@
 package autoreply
 
 import (
+	"context"
 	"log/slog"
 	"path/filepath"
 	"slices"
@@ -33,7 +34,6 @@ type Engine struct {
 	watcher *filewatch.Watcher
 	changed wake.Signal
 	nudge   chan struct{}
-	stop    chan struct{}
 	done    chan struct{}
 
 	mu      sync.Mutex
@@ -52,21 +52,21 @@ type Engine struct {
 func New(dir string, notice func(title, body string)) *Engine {
 	return &Engine{
 		dir: dir, notice: notice, shims: map[string]*shim{}, oneShot: &ruleFile{}, loop: &ruleFile{},
-		nudge: make(chan struct{}, 1), stop: make(chan struct{}), done: make(chan struct{}),
+		nudge: make(chan struct{}, 1), done: make(chan struct{}),
 	}
 }
 
-// Start takes over the open questions. Call it before the queue gets new ones.
-func (e *Engine) Start(queue Queue) {
+// Start takes over the open questions, until ctx ends. Call it before the queue gets new ones.
+func (e *Engine) Start(ctx context.Context, queue Queue) {
 	if err := seedFiles(e.dir); err != nil {
 		slog.Warn("cannot create the rule files", "error", err)
 	}
-	e.begin(queue)
+	e.begin(ctx, queue)
 	e.watcher = filewatch.Start([]string{e.path(OneShotFile), e.path(LoopFile), e.path(pausedFile)}, e.Reload)
 	e.Reload()
 }
 
-func (e *Engine) begin(queue Queue) {
+func (e *Engine) begin(ctx context.Context, queue Queue) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.queue = queue
@@ -78,16 +78,15 @@ func (e *Engine) begin(queue Queue) {
 	}
 	e.stuck = e.finishRemovals()
 	e.refresh()
-	go e.run()
+	go e.run(ctx)
 }
 
-// Close stops the engine; no rule fires after it.
-func (e *Engine) Close() {
+// Wait returns once the engine has stopped.
+func (e *Engine) Wait() {
+	<-e.done
 	if e.watcher != nil {
 		e.watcher.Close()
 	}
-	close(e.stop)
-	<-e.done
 }
 
 func (e *Engine) path(name string) string { return filepath.Join(e.dir, name) }
@@ -198,16 +197,16 @@ func (e *Engine) StopCountdown(id string) error {
 	return err
 }
 
-func (e *Engine) run() {
+func (e *Engine) run(ctx context.Context) {
 	defer close(e.done)
 	for {
 		changed := e.queue.Changed()
 		var due <-chan time.Time
-		if next := e.step(); !next.IsZero() {
+		if next := e.step(ctx); !next.IsZero() {
 			due = time.After(time.Until(next))
 		}
 		select {
-		case <-e.stop:
+		case <-ctx.Done():
 			return
 		case <-changed:
 		case <-e.nudge:
@@ -217,7 +216,7 @@ func (e *Engine) run() {
 }
 
 // step brings the queue in line with the plans, fires one that is due, and says when to look again.
-func (e *Engine) step() (next time.Time) {
+func (e *Engine) step(ctx context.Context) (next time.Time) {
 	e.mu.Lock()
 	e.assign()
 	announce := map[string]*question.Countdown{}
@@ -249,7 +248,8 @@ func (e *Engine) step() (next time.Time) {
 	for id, countdown := range announce {
 		e.queue.SetCountdown(id, countdown)
 	}
-	if due != nil {
+	// A daemon that is going down lets go of dialogs that are still open.
+	if due != nil && ctx.Err() == nil {
 		e.fire(due)
 		e.wake()
 	}

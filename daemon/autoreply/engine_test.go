@@ -1,6 +1,7 @@
 package autoreply
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -24,6 +25,7 @@ type world struct {
 	queue   *queue.Queue
 	store   *store.Store
 	notices []string
+	cancel  func()
 }
 
 func inWorld(t *testing.T, oneShots, loop string, test func(*world)) {
@@ -44,12 +46,15 @@ func (w *world) start() {
 	w.engine = New(w.dir, func(_, body string) { w.notices = append(w.notices, body) })
 	w.queue, err = queue.New(w.store, queue.Hooks{Countdown: w.engine.Plan, Observe: w.engine.Observe})
 	must(w.T, err)
-	w.engine.begin(w.queue)
+	ctx, cancel := context.WithCancel(w.Context())
+	w.cancel = cancel
+	w.engine.begin(ctx, w.queue)
 	synctest.Wait()
 }
 
 func (w *world) stop() {
-	w.engine.Close()
+	w.cancel()
+	w.engine.Wait()
 	w.queue.Close()
 	_ = w.store.Close()
 }
