@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"traybridge/daemon/inbox"
 	"traybridge/daemon/push"
 	"traybridge/daemon/remote"
 	"traybridge/internal/desktop"
@@ -24,7 +25,7 @@ func (d *Daemon) startRemote() error {
 		return err
 	}
 	d.remote = remote.New(remote.Parts{
-		Settings: d.settings, Queue: d.queue, Backend: d.service.Remote(), Images: d.images, Stylesheet: func() []byte { return nil },
+		Settings: d.settings, Queue: d.queue, Backend: d.service.Remote(), Images: d.images, Stylesheet: inbox.Stylesheet,
 		KeyFile:      filepath.Join(d.dirs.Data, "remote.key"),
 		KeyGenerated: func(key string) { fmt.Fprintln(d.console, i18n.T("remote.key_generated", "key", key)) },
 		Notice:       d.warnOfRemote,

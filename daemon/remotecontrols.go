@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net/http"
 	"strings"
 
 	"traybridge/daemon/push"
@@ -74,6 +75,27 @@ func (d *Daemon) serveRemoteControls() {
 	d.rpc.Handle(MethodRemoteNewKey, func(context.Context) (string, error) { return d.remote.NewKey() })
 	d.rpc.Handle(MethodRemoteTest, d.testPush)
 	d.rpc.Handle(MethodRemoteLink, d.answerLink)
+
+	d.inbox.Mount("GET /api/remote/key", web.JSON(func(*http.Request) (any, error) { return d.remote.Key() }))
+	d.inbox.Mount("POST /api/remote/key", web.JSON(func(*http.Request) (any, error) { return d.remote.NewKey() }))
+	d.inbox.Mount("POST /api/remote/test", web.JSON(func(r *http.Request) (any, error) { return d.testPush(r.Context()) }))
+	d.inbox.Feed("remote", d.followRemote)
+}
+
+func (d *Daemon) followRemote(ctx context.Context, _ string, send func(any) error) error {
+	for {
+		settings, listener, pushes := d.settings.Changed(), d.remote.Changed(), d.pusher.Changed()
+		if err := send(d.remoteOverview()); err != nil {
+			return err
+		}
+		select {
+		case <-settings:
+		case <-listener:
+		case <-pushes:
+		case <-ctx.Done():
+			return nil
+		}
+	}
 }
 
 func (d *Daemon) remoteOverview() RemoteOverview {
