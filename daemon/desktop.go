@@ -30,26 +30,40 @@ func (d *Daemon) notice(title, body string) { d.notifier.Notice(title, body) }
 func (d *Daemon) startDesktop() {
 	icon, started := icons.Folder(filepath.Join(d.dirs.Run, "icons")).File, time.Now()
 	d.popups = popup.New(popup.Parts{
-		Queue: d.queue, Settings: d.settings, Inbox: unwiredInbox, HasLogs: d.hasLogs, Notice: d.notice,
-		Icon: icon, Journals: filepath.Join(d.dirs.Run, "dialogs"),
+		Queue: d.queue, Settings: d.settings, Inbox: d.inbox, HasLogs: d.hasLogs, Notice: d.notice,
+		StopCountdown: d.rules.StopCountdown, Icon: icon, Journals: filepath.Join(d.dirs.Run, "dialogs"),
 	})
-	d.background(d.popups.Run)
-	d.background(func(ctx context.Context) {
+	d.onDesktop(d.popups.Run)
+	d.onDesktop(func(ctx context.Context) {
 		d.notifier.Run(ctx, notify.Parts{
 			Queue: d.queue, Settings: d.settings.Get, Open: d.openFromNotification, Yield: d.popups.Yield,
-			SoundTaken: unwiredInbox.Audible, Icon: icon,
+			SoundTaken: d.inbox.Audible, Icon: icon,
 		}, started)
 	})
-	d.background(func(ctx context.Context) { tray.Run(ctx, d.trayParts()) })
+	d.onDesktop(func(ctx context.Context) { tray.Run(ctx, d.trayParts()) })
+}
+
+// onDesktop is background for a part that talks to other programs, which may hang:
+// the daemon's end waits only a moment for it.
+func (d *Daemon) onDesktop(run func(context.Context)) {
+	d.background(func(ctx context.Context) {
+		done := make(chan struct{})
+		go func() { defer close(done); run(ctx) }()
+		<-ctx.Done()
+		select {
+		case <-done:
+		case <-time.After(time.Second):
+		}
+	})
 }
 
 func (d *Daemon) openFromNotification(id string) {
 	if id != "" {
 		d.popups.Open(id)
-	} else if open := d.queue.Open(); len(open) > 0 && !unwiredInbox.CanOpen() {
+	} else if open := d.queue.Open(); len(open) > 0 && !d.inbox.CanOpen() {
 		d.popups.Open(open[0].ID)
 	} else {
-		go func() { _ = unwiredInbox.Show("") }() // the tray's Open inbox names the cause of a failure
+		go func() { _ = d.inbox.Show("") }() // the tray's Open inbox names the cause of a failure
 	}
 }
 
@@ -58,7 +72,7 @@ func (d *Daemon) trayParts() tray.Parts {
 		return tray.Switch{Get: get, Set: func(on bool) error { set(on); return nil }, Changed: changed}
 	}
 	return tray.Parts{
-		Queue: d.queue, Settings: d.settings, OpenQuestion: d.popups.Open, OpenInbox: unwiredInbox.Show,
+		Queue: d.queue, Settings: d.settings, OpenQuestion: d.popups.Open, OpenInbox: d.inbox.Show,
 		PausePopups:  pause(d.popups.Paused, d.popups.SetPaused, d.popups.Changed),
 		PauseRules:   pause(d.rules.Paused, d.rules.SetPaused, d.rules.Changed),
 		StartAtLogin: tray.Switch{Get: autostart.Enabled, Set: autostart.Set},
@@ -84,5 +98,5 @@ func (d *Daemon) cleanFromTray(days int) (report string, err error) {
 
 // desktopReachable reports whether a question could be put in front of someone at this machine.
 func (d *Daemon) desktopReachable() bool {
-	return desktop.Present() && (dialogs.Available() || unwiredInbox.CanOpen())
+	return desktop.Present() && (dialogs.Available() || d.inbox.CanOpen())
 }

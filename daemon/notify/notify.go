@@ -20,7 +20,7 @@ import (
 const (
 	// At most burst questions in any burstWindow get a notification each. The rest
 	// share one, which is brought up to date every summaryGap at most.
-	burst       = 4
+	burst       = 5
 	burstWindow = 10 * time.Second
 	summaryGap  = 2 * time.Second
 

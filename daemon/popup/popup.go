@@ -46,6 +46,8 @@ type Parts struct {
 	Inbox    Inbox
 	// HasLogs reports whether command output would go with an answer.
 	HasLogs func(*question.Question) bool
+	// StopCountdown keeps auto-replies off a question.
+	StopCountdown func(id string) error
 	// Notice tells the human something, and does not block.
 	Notice func(title, body string)
 	// Icon returns a PNG file for a custom icon, or for the default one.
@@ -143,7 +145,7 @@ func (p *Popups) Open(id string) {
 	go p.do(func() {
 		if dialog := p.shown[id]; dialog != nil && !dialog.closing {
 			dialog.touched = true
-			dialog.raise()
+			p.screen.raise(dialog.title)
 			return
 		}
 		for _, other := range p.shown {

@@ -17,6 +17,7 @@ type screen interface {
 	fits(dialogs.Prompt) bool
 	open(dialogs.Prompt) (dialog, error)
 	orphans() []dialog
+	raise(title string)
 }
 
 type dialog struct {
@@ -33,6 +34,8 @@ type realScreen struct{ journals string }
 func (realScreen) present() bool               { return desktop.Present() }
 func (realScreen) changed() <-chan struct{}    { return desktop.Changed() }
 func (realScreen) idle() (time.Duration, bool) { return desktop.Idle() }
+
+func (realScreen) raise(title string) { desktop.RaiseWindow([]string{title}) }
 
 func (realScreen) fits(prompt dialogs.Prompt) bool {
 	return dialogs.Available() && dialogs.Fits(prompt)

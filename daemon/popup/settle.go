@@ -77,6 +77,9 @@ func (p *Popups) settle(s *shown, result dialogs.Result, err error, closed bool)
 		p.reportUncollected(asked, s.Language)
 		return sequel{}
 	}
+	if s.prompt.Timeout > 0 && result.Action == dialogs.AddWords {
+		_ = p.parts.StopCountdown(s.ID) // the next dialog's hold stops the rule meanwhile
+	}
 	return afterDraft(s, result, stray)
 }
 

@@ -181,23 +181,16 @@ func (s *shown) close() {
 	s.cancel()
 }
 
-func (s *shown) raise() {
-	if s.handle != nil {
-		s.handle.Raise()
-	}
-}
-
 // closeEnded is for the daemon's end: quitting dismisses every question, a restart none.
 func (p *Popups) closeEnded() {
-	limit := time.After(time.Second)
 	for _, s := range p.shown {
-		if asked, err := p.parts.Queue.Get(s.ID); s.closing || (err == nil && settledElsewhere(asked)) {
+		if asked, err := p.parts.Queue.Get(s.ID); err == nil && settledElsewhere(asked) {
 			s.close()
-			select {
-			case <-s.over:
-			case <-limit:
-				return
-			}
+		}
+	}
+	for _, s := range p.shown {
+		if s.closing {
+			<-s.over
 		}
 	}
 }

@@ -183,7 +183,6 @@ func (d *fakeDialog) endNow(result dialogs.Result) {
 }
 
 func (d *fakeDialog) SetTitle(title string) { d.stage.locked(func() { d.title = title }) }
-func (d *fakeDialog) Raise()                {}
 
 func send(text string, ticked ...int) dialogs.Result {
 	return dialogs.Result{Action: dialogs.Send, Text: text, Ticked: ticked}
@@ -198,6 +197,8 @@ func (s *stage) Show(id string) error       { return s.Offer(id) }
 func (s *stage) present() bool              { return !read(s, &s.noDesktop) }
 func (s *stage) orphans() []dialog          { return nil }
 func (s *stage) fits(p dialogs.Prompt) bool { return !read(s, &s.noDialogs) && len(p.Text) < 1000 }
+
+func (s *stage) raise(string) {}
 
 func (s *stage) Offer(id string) error {
 	time.Sleep(100 * time.Millisecond)

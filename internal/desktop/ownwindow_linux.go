@@ -17,7 +17,7 @@ func AwaitWindow(ctx context.Context, session int) Window {
 		return nil
 	}
 	defer x.watchRoot()()
-	clientList, pid := x.atom("_NET_CLIENT_LIST"), x.atom("_NET_WM_PID")
+	clientList, pid := x.namedAtom("_NET_CLIENT_LIST"), x.namedAtom("_NET_WM_PID")
 	seen := map[uint32]bool{}
 	for x.alive() {
 		changed := x.events.Next()
@@ -62,22 +62,9 @@ func (x *xServer) watchRoot() (stop func()) {
 	return func() { add(-1) }
 }
 
-func (x *xServer) atom(name string) xproto.Atom {
-	reply, err := xproto.InternAtom(x.conn, false, uint16(len(name)), name).Reply()
-	if err != nil || reply == nil {
-		return xproto.AtomNone
-	}
-	return reply.Atom
-}
-
 // numbers reads a property that is a list of 32-bit values.
 func (x *xServer) numbers(window xproto.Window, property xproto.Atom) (values []uint32) {
-	const most = 4096
-	reply, err := xproto.GetProperty(x.conn, false, window, property, xproto.AtomAny, 0, most).Reply()
-	if err != nil || reply == nil {
-		return nil
-	}
-	for rest := reply.Value; len(rest) >= 4; rest = rest[4:] {
+	for rest := x.rawProperty(window, property); len(rest) >= 4; rest = rest[4:] {
 		values = append(values, xgb.Get32(rest))
 	}
 	return values
@@ -89,17 +76,7 @@ type xWindow struct {
 }
 
 func (w xWindow) SetTitle(title string) {
-	for _, property := range []xproto.Atom{w.x.atom("_NET_WM_NAME"), xproto.AtomWmName} {
-		xproto.ChangeProperty(w.x.conn, xproto.PropModeReplace, w.id, property, w.x.atom("UTF8_STRING"), 8, uint32(len(title)), []byte(title))
+	for _, property := range []xproto.Atom{w.x.namedAtom("_NET_WM_NAME"), xproto.AtomWmName} {
+		xproto.ChangeProperty(w.x.conn, xproto.PropModeReplace, w.id, property, w.x.namedAtom("UTF8_STRING"), 8, uint32(len(title)), []byte(title))
 	}
-}
-
-func (w xWindow) Raise() {
-	const onBehalfOfUser = 2
-	request := xproto.ClientMessageEvent{
-		Format: 32, Window: w.id, Type: w.x.atom("_NET_ACTIVE_WINDOW"),
-		Data: xproto.ClientMessageDataUnionData32New([]uint32{onBehalfOfUser, xproto.TimeCurrentTime, 0, 0, 0}),
-	}
-	xproto.SendEvent(w.x.conn, false, w.x.screen.Root,
-		xproto.EventMaskSubstructureRedirect|xproto.EventMaskSubstructureNotify, string(request.Bytes()))
 }
