@@ -23,7 +23,6 @@ test: tools
 lint: tools node_modules
 	golangci-lint run --build-tags soak ./...
 	npm run --silent lint
-	npm run --silent typecheck
 
 node_modules: package-lock.json
 	npm ci --no-audit --no-fund

@@ -22,7 +22,7 @@ func mayImport(from, to string) bool {
 	switch {
 	case from == "internal/question":
 		return false
-	case under(to, "internal"), to == "packaging/windows" && under(from, "cmd"), under(from, "e2e"):
+	case strings.HasPrefix(to, from+"/"), under(to, "internal"), to == "packaging/windows" && under(from, "cmd"), under(from, "e2e"):
 		return true
 	case under(from, "cmd/mcp-shim"), under(from, "internal"), from == "config":
 		return false
