@@ -10,17 +10,23 @@ permissions:
   contents: read
 
 jobs:
-  # Everything, with a real desktop and browser.
+  # Everything, with a real desktop and browser. In Debian, because Ubuntu's Chromium is a snap.
   linux:
-    runs-on: ubuntu-24.04
+    runs-on: ubuntu-latest
     timeout-minutes: 30
+    container:
+      image: golang:1.26-bookworm
+      options: --init --shm-size=1g
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/setup-go@v6
+      - uses: actions/setup-node@v5
         with:
-          go-version: "1.26"
+          node-version: 22
+      - uses: mamba-org/setup-micromamba@v2
+      - name: Let go build read the checkout, which another user owns
+        run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
 
   # The packages' own tests, then a question through the built programs.

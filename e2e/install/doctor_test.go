@@ -86,3 +86,19 @@ func TestDoctorOnAMissingOrOlderShim(t *testing.T) {
 	write(app, "alone/mcp-shim", "#!/bin/sh\n[ \"$1\" = --version ] && echo mcp-shim 0.0.1\n")
 	contains(t, examine(t, alone(), 1), "shim warning", "is version 0.0.1", "round_trip broken")
 }
+
+func TestDoctorOnADesktop(t *testing.T) {
+	t.Parallel()
+	harness.Need(t, "zenity")
+	desktop := harness.NewDesktop(t)
+	app := newUser(t)
+	app.PID() // a daemon without a desktop or zenity, as a client might start it
+	app.Env = append(append(app.Env, desktop.Env...), "XDG_CURRENT_DESKTOP=ubuntu:GNOME", "PATH="+os.Getenv("PATH"))
+	contains(t, examine(t, doctor(app), 1), "desktop ok", "popup broken", "AppIndicator", "notifications warning")
+
+	app.Run("restart")
+	desktop.StartNotifications()
+	_, err := desktop.Bus.RequestName("org.kde.StatusNotifierWatcher", 0)
+	harness.Must(t, err)
+	contains(t, examine(t, doctor(app), 0), "popup ok", "zenity, version", "tray ok", "notifications ok")
+}
