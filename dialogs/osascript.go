@@ -4,7 +4,6 @@ import (
 	_ "embed"
 
 	"traybridge/dialogs/form"
-	"traybridge/internal/i18n"
 )
 
 //go:embed osascript.js
@@ -14,6 +13,6 @@ var alertScript string
 func alertProgram(osascript string, prompt Prompt) (program, error) {
 	f := formOf(prompt, "⌘↩")
 	// An alert has no close box.
-	f.Buttons = append(f.Buttons, form.Button{Label: i18n.T("ports.dismiss"), Action: form.Dismiss})
+	f.Buttons = append(f.Buttons, form.Button{Label: prompt.Labels.Dismiss, Action: form.Dismiss})
 	return formProgram(f, osascript, "-l", "JavaScript", "-e", alertScript)
 }

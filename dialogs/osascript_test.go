@@ -23,7 +23,7 @@ func alertPrompt() Prompt {
 		Title: notCode, Text: notCode,
 		Options:      []string{"SQLite", notCode, "--force"},
 		QuickReplies: []QuickReply{{Label: "OK", Text: "Looks good."}, {Label: "Finish"}},
-		Labels:       Labels{Send: "Send", Later: "Later", Inbox: "Inbox"},
+		Labels:       Labels{Send: "Send", Later: "Later", Inbox: "Inbox", Dismiss: "Dismiss"},
 	}
 }
 

@@ -14,7 +14,7 @@ type Form struct {
 	Draft        Entry        `json:"draft"`
 	// Timeout, in seconds, closes a window in which nothing has been typed or ticked. Zero never does.
 	Timeout float64 `json:"timeout"`
-	// Icon is the path of an image file, or empty.
+	// Icon is the path of a PNG file, or empty.
 	Icon   string `json:"icon"`
 	Labels Labels `json:"labels"`
 	// Buttons starts with the one that Ctrl+Enter or Cmd+Return presses.

@@ -2,13 +2,17 @@ package winform
 
 import (
 	"bytes"
+	"image"
+	"image/png"
 	"os"
 	"slices"
 	"unsafe"
 
+	"golang.org/x/image/draw"
 	"golang.org/x/sys/windows"
 
 	"traybridge/internal/win32"
+	"traybridge/packaging/icons"
 )
 
 // look is everything that depends on the monitor's scale.
@@ -74,19 +78,20 @@ func (d *dialog) rescale() {
 	d.window.Send(wmSetIcon, 1, l.icon)
 }
 
-// loadIcon reads a PNG or ICO file. Without one it gives the program's own icon.
+// loadIcon reads a square PNG file. Without one it gives the program's own icon.
 func loadIcon(path string, size int) uintptr {
-	const imageIcon, fromFile, formatVersion, programIcon = 1, 0x10, 0x30000, 1
+	const imageIcon, formatVersion, programIcon = 1, 0x30000, 1
 	side := uintptr(size)
-	if icon := loadImage.Call(0, uintptr(unsafe.Pointer(win32.Text(path))), imageIcon, side, side, fromFile); icon != 0 {
-		return icon
+	data, _ := os.ReadFile(path)
+	picture, err := png.Decode(bytes.NewReader(data))
+	if err != nil {
+		return loadImage.Call(ownModule(), programIcon, imageIcon, side, side, 0)
 	}
-	if data, _ := os.ReadFile(path); bytes.HasPrefix(data, []byte("\x89PNG")) {
-		if icon := createIconFromResource.Call(uintptr(unsafe.Pointer(&data[0])), uintptr(len(data)), 1, formatVersion, side, side, 0); icon != 0 {
-			return icon
-		}
-	}
-	return loadImage.Call(ownModule(), programIcon, imageIcon, side, side, 0)
+	// The system would scale it by dropping pixels.
+	scaled := image.NewNRGBA(image.Rect(0, 0, size, size))
+	draw.CatmullRom.Scale(scaled, scaled.Rect, picture, picture.Bounds(), draw.Src, nil)
+	data = icons.Encode(scaled)
+	return createIconFromResource.Call(uintptr(unsafe.Pointer(&data[0])), uintptr(len(data)), 1, formatVersion, side, side, 0)
 }
 
 // colour prepares the canvas of a control and returns the brush for its background.
