@@ -46,6 +46,12 @@ func TestALongQuestionKeepsItsOptions(t *testing.T) {
 	}
 }
 
+func TestNtfyNeedsItsServerNamed(t *testing.T) {
+	if missing := newNtfy("", "alerts", "token").missing(); missing != "push.ntfy.url" {
+		t.Errorf("missing %q", missing)
+	}
+}
+
 func TestNtfyTakesTheTopicFromItsAddress(t *testing.T) {
 	for given, want := range map[ntfy]ntfy{
 		{url: "http://127.0.0.1/alerts"}:                   {url: "http://127.0.0.1/", topic: "alerts"},

@@ -2,7 +2,6 @@ package push
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -15,8 +14,7 @@ import (
 	"traybridge/internal/i18n"
 )
 
-const ntfyServer = "https://ntfy.sh"
-
+// ntfy has no default server: a topic set before its own server would send questions to a public one.
 type ntfy struct{ url, topic, token string }
 
 // newNtfy also takes the address that ntfy's apps show, which ends in the topic.
@@ -35,7 +33,10 @@ func (ntfy) name() string { return "ntfy" }
 func (n ntfy) configured() bool { return n != ntfy{} }
 
 func (n ntfy) missing() string {
-	if n.topic == "" {
+	switch {
+	case n.url == "":
+		return "push.ntfy.url"
+	case n.topic == "":
 		return "push.ntfy.topic"
 	}
 	return ""
@@ -54,7 +55,7 @@ func (n ntfy) request(ctx context.Context, m message) (*http.Request, error) {
 	if err := encoder.Encode(publication); err != nil {
 		return nil, err
 	}
-	root := strings.TrimRight(cmp.Or(n.url, ntfyServer), "/") + "/"
+	root := strings.TrimRight(n.url, "/") + "/"
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, root, &body)
 	if err != nil {
 		return nil, err

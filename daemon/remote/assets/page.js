@@ -55,7 +55,7 @@ function showLocalExpiry() {
   const at = new Date(time.dateTime);
   /** @type {Intl.DateTimeFormatOptions} */
   const day = at.toDateString() === new Date().toDateString() ? {} : { month: 'short', day: 'numeric' };
-  const when = at.toLocaleString(document.documentElement.lang, { ...day, hour: 'numeric', minute: '2-digit' });
+  const when = at.toLocaleString(undefined, { ...day, hour: 'numeric', minute: '2-digit' });
   time.textContent = (time.dataset.until ?? '').replace('{time}', when);
 }
 
@@ -77,6 +77,7 @@ function previewPhotos(input) {
   find('#previews', HTMLElement).replaceChildren(...[...(input.files ?? [])].map((file) => (
     Object.assign(new Image(), { src: URL.createObjectURL(file), alt: file.name })
   )));
+  find('#no-photos', HTMLElement).hidden = !input.value;
 }
 
 /**
@@ -129,6 +130,10 @@ function enhance(form) {
     begun = true;
   });
   photo.addEventListener('change', () => previewPhotos(photo));
+  find('#no-photos', HTMLElement).addEventListener('click', () => {
+    photo.value = '';
+    previewPhotos(photo);
+  });
   reply.addEventListener('keydown', (event) => {
     if (event.key === 'Enter' && (event.ctrlKey || event.metaKey) && !event.isComposing) form.requestSubmit();
   });

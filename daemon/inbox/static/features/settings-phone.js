@@ -1,5 +1,5 @@
 import { fill } from '../lib/dom.js';
-import { Problem } from '../lib/i18n.js';
+import { hasMessage, Problem } from '../lib/i18n.js';
 import { api, confirmAction, copyText, h, showError, subscribe, t, toast } from '../lib/index.js';
 
 /**
@@ -17,12 +17,14 @@ export const sections = [
 /** @param {Failure} failure @param {string} kind */
 function notice(failure, kind) {
   const { message, hint } = new Problem(failure);
-  return h('div', { class: `notice ${kind}` }, h('div', null, h('strong', null, message), ' ', hint));
+  // The usual hints name keys of config.yaml, which this page shows under labels.
+  const hintHere = `${failure.key}.in_settings`;
+  return h('div', { class: `notice ${kind}` }, h('div', null, h('strong', null, message), ' ', hasMessage(hintHere) ? t(hintHere) : hint));
 }
 
 /** @param {HTMLElement} element @param {{signal: AbortSignal}} context */
 function mountPhone(element, { signal }) {
-  const findings = h('div', { class: 'stack', role: 'status' });
+  const findings = h('div', { class: 'stack phone-findings', role: 'status' });
   const test = h('button', { class: 'button', disabled: true, onclick: () => sendTest(test) }, t('remote.settings.test'));
   subscribe('remote', '', (/** @type {Overview} */ { url, problem, advice = [], push = [] }) => {
     const linksDiscussed = advice.some((failure) => /\.(loopback|guessed)$/.test(failure.key ?? ''));
