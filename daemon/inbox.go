@@ -15,7 +15,7 @@ type inboxParts struct {
 
 func (d *Daemon) startInbox() {
 	d.inbox = inbox.New(inbox.Parts{
-		Queue: d.queue, History: d.store, Settings: d.settings,
+		Queue: d.queue, History: loggedHistory{d.store, d.events}, Settings: d.settings,
 		StateFile: filepath.Join(d.dirs.Data, "inbox.json"), ClearHistory: d.clearHistory,
 	})
 	d.rpc.Handle(rpc.MethodSignInLink, func(_ context.Context, show rpc.ShowInbox) (string, error) {

@@ -6,12 +6,16 @@ import (
 	"fmt"
 	"log/slog"
 	"path/filepath"
+	"time"
 
 	"traybridge/config"
 	"traybridge/daemon/autoreply"
+	"traybridge/daemon/backup"
 	"traybridge/daemon/eventlog"
 	"traybridge/daemon/queue"
+	"traybridge/daemon/quickreply"
 	"traybridge/daemon/runner"
+	"traybridge/daemon/store"
 	"traybridge/internal/i18n"
 	"traybridge/internal/question"
 	"traybridge/internal/web"
@@ -57,6 +61,10 @@ func (d *Daemon) startWorkflow() {
 		d.runner.Close()
 	})
 	d.background(d.reportSettings)
+	d.rules.Serve(d.inbox)
+	d.runner.Serve(d.inbox, d.queue.Get)
+	quickreply.Serve(d.inbox, d.settings)
+	backup.Serve(d.inbox, d.settings.File)
 	d.rpc.Handle(MethodSettings, func(_ context.Context, query SettingsQuery) (config.Report, error) {
 		d.settings.Reload()
 		d.rules.Reload()
@@ -90,3 +98,13 @@ func (d *Daemon) warn(title, body string) {
 func (d *Daemon) hasLogs(asked *question.Question) bool { return d.runner.HasLogs(asked) }
 
 func (d *Daemon) forgetWorkflow() error { return errors.Join(d.events.Clear(), d.runner.Forget()) }
+
+// loggedHistory makes history.keep_days hold for the feedback log too.
+type loggedHistory struct {
+	*store.Store
+	events *eventlog.Log
+}
+
+func (h loggedHistory) Prune(before time.Time) error {
+	return errors.Join(h.events.Prune(before), h.Store.Prune(before))
+}

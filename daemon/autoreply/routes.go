@@ -9,12 +9,6 @@ import (
 	"traybridge/internal/web"
 )
 
-// Inbox is the signed-in human's window.
-type Inbox interface {
-	Mount(pattern string, handler http.Handler)
-	Feed(name string, feed func(ctx context.Context, argument string, send func(any) error) error)
-}
-
 // overview is what the settings page shows.
 type overview struct {
 	Paused   bool           `json:"paused"`
@@ -33,7 +27,7 @@ type fileOverview struct {
 }
 
 // Serve adds the routes and the feed of the rule editor and the countdown.
-func (e *Engine) Serve(inbox Inbox) {
+func (e *Engine) Serve(inbox web.Inbox) {
 	inbox.Feed("auto-reply", func(ctx context.Context, _ string, send func(any) error) error {
 		return web.Follow(ctx, e.Changed, func() error { return send(e.overview()) })
 	})

@@ -12,9 +12,9 @@ import (
 )
 
 // Serve adds the routes. Each answers with the list of backups.
-func Serve(mount func(pattern string, handler http.Handler), settings config.File) {
+func Serve(inbox web.Inbox, settings config.File) {
 	route := func(pattern string, change func(*http.Request) error) {
-		mount(pattern, web.JSON(func(request *http.Request) (any, error) {
+		inbox.Mount(pattern, web.JSON(func(request *http.Request) (any, error) {
 			if err := change(request); err != nil {
 				return nil, err
 			}

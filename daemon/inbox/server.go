@@ -47,7 +47,7 @@ type Parts struct {
 
 // Feed sends a feature's live state to one window until ctx ends. send blocks while
 // the window is slow. A window that reconnects starts its feeds afresh.
-type Feed func(ctx context.Context, argument string, send func(any) error) error
+type Feed = func(ctx context.Context, argument string, send func(any) error) error
 
 // Server is safe for concurrent use.
 type Server struct {

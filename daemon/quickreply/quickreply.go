@@ -25,9 +25,9 @@ type list struct {
 }
 
 // Serve adds the editor's routes. Each takes ?project=, which is empty for the global list.
-func Serve(mount func(pattern string, handler http.Handler), settings *config.Live) {
+func Serve(inbox web.Inbox, settings *config.Live) {
 	route := func(method string, change func(*http.Request, string) error) {
-		mount(method+" /api/quick-replies", web.JSON(func(request *http.Request) (any, error) {
+		inbox.Mount(method+" /api/quick-replies", web.JSON(func(request *http.Request) (any, error) {
 			project := request.URL.Query().Get("project")
 			if err := change(request, project); err != nil {
 				return nil, err

@@ -16,12 +16,6 @@ const (
 	floodPause = 300 * time.Millisecond
 )
 
-// Inbox is the signed-in human's window: apart from the settings, the only source of commands.
-type Inbox interface {
-	Mount(pattern string, handler http.Handler)
-	Feed(name string, feed func(ctx context.Context, argument string, send func(any) error) error)
-}
-
 // panel is the state of one question's command panel.
 type panel struct {
 	Available bool    `json:"available"`
@@ -31,8 +25,8 @@ type panel struct {
 	History []string `json:"history"`
 }
 
-// Serve adds the command panel's routes and feeds.
-func (r *Runner) Serve(inbox Inbox, find func(id string) (*question.Question, error)) {
+// Serve adds the command panel's routes and feeds. Apart from the settings, they are the only source of commands.
+func (r *Runner) Serve(inbox web.Inbox, find func(id string) (*question.Question, error)) {
 	inbox.Mount("POST /api/commands", web.JSON(func(request *http.Request) (any, error) {
 		body, err := web.Read[struct{ Question, Command string }](request)
 		if err != nil {

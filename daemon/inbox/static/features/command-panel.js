@@ -3,8 +3,6 @@ import { api, bindKey, h, iconButton, setSetting, showError, subscribe, t } from
 import { outputView } from './workflow/output.js';
 import { runningLine, statusBadge, stopRun } from './workflow/runs.js';
 
-const TERMINAL_ICON = 'M4 17l6-5-6-5M12 19h8';
-
 /**
  * @typedef {import('./workflow/runs.js').Run} Run
  * @typedef {{available: boolean, run: Run | null, others: Run[], history: string[]}} Panel
@@ -35,7 +33,7 @@ export function mount(element, session) {
     'aria-label': t('runner.command'), placeholder: t('runner.placeholder', { project: session.question.projectName }),
   });
   const runButton = h('button', { type: 'submit', class: 'button' });
-  const saveButton = h('button', { type: 'button', class: 'button quiet', title: t('runner.save_help'), onclick: save });
+  const saveButton = h('button', { class: 'button quiet', title: t('runner.save_help'), onclick: save });
   const automatic = h('input', { type: 'checkbox', onchange: setAutomatic });
   const form = h('form', { class: 'command-form', onsubmit: submit }, input, history, runButton, saveButton,
     h('label', { class: 'command-check', title: t('runner.automatic_help') }, automatic, t('runner.automatic')));
@@ -47,7 +45,7 @@ export function mount(element, session) {
     h('label', { class: 'command-check' }, attach, t('runner.attach')));
   const others = h('div', {});
   const panel = h('section', { class: 'command-panel', 'aria-label': t('runner.title') }, form, output, status, others);
-  const toggleButton = iconButton(TERMINAL_ICON, t('runner.title'), toggle, 'Alt+P');
+  const toggleButton = iconButton('terminal', t('runner.title'), toggle, 'Alt+P');
   toggleButton.hidden = true;
   session.tools.append(toggleButton);
 

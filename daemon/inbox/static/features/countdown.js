@@ -10,7 +10,7 @@ export function mount(element, session) {
   const left = h('strong', { class: 'countdown-left' });
   const text = h('span', { class: 'countdown-text' });
   const notice = h('div', { class: 'notice warn countdown', role: 'timer' },
-    left, text, h('button', { type: 'button', class: 'button small', onclick: () => stop().catch(showError) }, t('autoreply.stop')));
+    left, text, h('button', { class: 'button small', onclick: () => stop().catch(showError) }, t('autoreply.stop')));
   let timer = 0;
   let stopping = false;
 

@@ -27,7 +27,6 @@ export function mount(element, session) {
   function button(reply, index) {
     const key = index < KEYED ? `Alt+Shift+${index + 1}` : null;
     return h('button', {
-      type: 'button',
       class: 'chip quick-reply',
       tabindex: index === 0 ? 0 : -1,
       title: `${reply.text}\n\n${key ? `${key} · ` : ''}${t('quick.shift_click')}`,

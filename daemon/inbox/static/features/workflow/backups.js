@@ -5,15 +5,18 @@ const MAX_BYTES = 1 << 20;
 
 /** @typedef {{name: string, path: string, at: string, replaced: boolean}} Backup */
 
-/** @type {import('../../lib/index.js').Section['mount']} */
+/**
+ * @param {HTMLElement} element
+ * @param {import('../../lib/index.js').SectionContext} context
+ */
 export function mountBackups(element, { onChange }) {
   const list = h('ul', { class: 'backup-list' });
   const chooser = h('input', { type: 'file', accept: '.yaml,.yml', hidden: true, onchange: () => upload().catch(showError) });
   element.append(h('div', { class: 'stack' },
     h('p', { class: 'muted' }, t('backup.help')),
     h('div', { class: 'row' },
-      h('button', { type: 'button', class: 'button', onclick: () => api('POST', '/api/backups').then(draw, showError) }, t('backup.create')),
-      h('button', { type: 'button', class: 'button quiet', onclick: () => chooser.click() }, t('backup.from_file')), chooser),
+      h('button', { class: 'button', onclick: () => api('POST', '/api/backups').then(draw, showError) }, t('backup.create')),
+      h('button', { class: 'button quiet', onclick: () => chooser.click() }, t('backup.from_file')), chooser),
     list));
 
   /** @param {Backup[]} backups */
@@ -23,7 +26,7 @@ export function mountBackups(element, { onChange }) {
       h('span', {}, format.format(new Date(backup.at))),
       backup.replaced ? h('span', { class: 'badge' }, t('backup.replaced')) : null,
       h('span', { class: 'muted mono backup-name', title: backup.path }, backup.name),
-      h('button', { type: 'button', class: 'button small', onclick: () => restore(backup.name).catch(showError) }, t('backup.restore')))));
+      h('button', { class: 'button small', onclick: () => restore(backup.name).catch(showError) }, t('backup.restore')))));
   }
 
   /**

@@ -2,23 +2,24 @@
 import { api, confirmAction, h, iconButton, openDialog, showError, t } from '../../lib/index.js';
 
 const GRIP_ICON = 'M5 8h14M5 12h14M5 16h14';
-const EDIT_ICON = 'M4 20l1-4L16 5l3 3L8 19zM14 7l3 3';
-const DELETE_ICON = 'M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13';
 
 /**
  * @typedef {{id: string, label: string, text: string, visible: boolean}} Row
  * @typedef {{rows: Row[], own: boolean}} List
  */
 
-/** @type {import('../../lib/index.js').Section['mount']} */
+/**
+ * @param {HTMLElement} element
+ * @param {import('../../lib/index.js').SectionContext} context
+ */
 export function mountQuickReplyEditor(element, { project, onChange }) {
   const url = `/api/quick-replies?project=${encodeURIComponent(project)}`;
   const list = h('ol', { class: 'quick-list' });
   const announcer = h('span', { class: 'visually-hidden', role: 'status' });
-  const resetButton = h('button', { type: 'button', class: 'button quiet', onclick: reset }, project ? t('quick.use_global') : t('quick.reset'));
+  const resetButton = h('button', { class: 'button quiet', onclick: reset }, project ? t('quick.use_global') : t('quick.reset'));
   element.append(h('div', { class: 'stack' },
     h('p', { class: 'muted' }, t('quick.help')), list,
-    h('div', { class: 'row' }, h('button', { type: 'button', class: 'button', onclick: () => edit() }, t('quick.add')), resetButton, announcer)));
+    h('div', { class: 'row' }, h('button', { class: 'button', onclick: () => edit() }, t('quick.add')), resetButton, announcer)));
 
   /** @type {Row[]} */
   let rows = [];
@@ -72,8 +73,8 @@ export function mountQuickReplyEditor(element, { project, onChange }) {
       type: 'checkbox', class: 'switch', checked: row.visible, 'aria-label': t('quick.show', { label: row.label }),
       onchange: () => save(rows.with(index, { ...row, visible: !row.visible })),
     });
-    const editButton = iconButton(EDIT_ICON, t('quick.edit', { label: row.label }), () => edit(row));
-    const deleteButton = iconButton(DELETE_ICON, t('quick.delete', { label: row.label }), () => remove(row));
+    const editButton = iconButton('edit', t('quick.edit', { label: row.label }), () => edit(row));
+    const deleteButton = iconButton('trash', t('quick.delete', { label: row.label }), () => remove(row));
     deleteButton.disabled = rows.length === 1;
     [grip, visible, editButton, deleteButton].forEach((control, n) => control.setAttribute('data-control', `${n}:${row.id}`));
     const item = h('li', { class: `quick-item ${row.visible ? '' : 'quick-hidden'}` }, grip,
@@ -174,7 +175,7 @@ function editDialog(row, save) {
   const form = h('form', { class: 'stack quick-form' },
     h('label', {}, t('quick.label'), label), h('label', {}, t('quick.text'), text), problem,
     h('div', { class: 'row' }, h('span', { class: 'spacer' }),
-      h('button', { type: 'button', class: 'button', onclick: () => dialog.close() }, t('quick.cancel')),
+      h('button', { class: 'button', onclick: () => dialog.close() }, t('quick.cancel')),
       h('button', { type: 'submit', class: 'button primary' }, t('quick.save'))));
   const dialog = openDialog({ title: row ? t('quick.edit', { label: row.label }) : t('quick.add') }, form);
   label.focus();

@@ -13,7 +13,10 @@ import { api, h, showError, subscribe, t, toast } from '../../lib/index.js';
  */
 const edits = new Map();
 
-/** @type {import('../../lib/index.js').Section['mount']} */
+/**
+ * @param {HTMLElement} element
+ * @param {import('../../lib/index.js').SectionContext} context
+ */
 export function mountRuleEditor(element, { signal }) {
   const setPaused = (/** @type {boolean} */ paused) => api('PUT', '/api/auto-reply/paused', paused).catch(showError);
   const on = h('input', { type: 'checkbox', class: 'switch', onchange: () => setPaused(!on.checked) });
@@ -44,7 +47,7 @@ function importOffer(folders) {
     toast([t('import.added', { n: added }), ...skipped.map((problem) => problem.message)].join(' '));
   }
   return h('div', { class: 'notice rules-offer' }, h('span', {}, t('import.offer', { path: folders.join(', ') })),
-    h('button', { type: 'button', class: 'button small', onclick: () => bringOver().catch(showError) }, t('import.action')));
+    h('button', { class: 'button small', onclick: () => bringOver().catch(showError) }, t('import.action')));
 }
 
 /**
@@ -57,8 +60,8 @@ function fileEditor(title, help) {
   const box = h('textarea', { class: 'input mono rules-text', spellcheck: 'false', 'aria-label': title });
   const count = h('span', { class: 'badge' });
   const problems = h('div', { class: 'error', role: 'alert' });
-  const saveButton = h('button', { type: 'button', class: 'button primary small', onclick: save }, t('autoreply.save'));
-  const revertButton = h('button', { type: 'button', class: 'button quiet small', onclick: revert }, t('autoreply.revert'));
+  const saveButton = h('button', { class: 'button primary small', onclick: save }, t('autoreply.save'));
+  const revertButton = h('button', { class: 'button quiet small', onclick: revert }, t('autoreply.revert'));
   const element = h('div', { class: 'rules-file' },
     h('div', { class: 'row' }, h('strong', {}, title), count, h('span', { class: 'muted' }, help), h('span', { class: 'spacer' }), revertButton, saveButton),
     box, problems);

@@ -42,10 +42,13 @@ export function runningLine(run, note) {
     h('span', { class: 'mono command-name', title: run.command }, run.command),
     h('span', { class: 'muted command-name' }, note),
     h('span', { class: 'spacer' }),
-    h('button', { type: 'button', class: 'button small', onclick: () => stopRun(run) }, t('runner.stop')));
+    h('button', { class: 'button small', onclick: () => stopRun(run) }, t('runner.stop')));
 }
 
-/** @type {import('../../lib/index.js').Section['mount']} */
+/**
+ * @param {HTMLElement} element
+ * @param {import('../../lib/index.js').SectionContext} context
+ */
 export function mountRunning(element, { signal }) {
   subscribe('commands', '', (/** @type {Run[]} */ runs) => {
     const lines = runs.filter((run) => !run.ended_at).map((run) => runningLine(run, run.folder));
