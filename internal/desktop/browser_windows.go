@@ -1,0 +1,77 @@
+package desktop
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+
+	"traybridge/internal/win32"
+)
+
+var assocQueryString = win32.Shlwapi.Func("AssocQueryStringW")
+
+func browserCommand(url string) ([]string, error) {
+	program := defaultBrowser()
+	switch {
+	case program == "":
+		// A browser from the Store may have no program to name. The shell knows how to start it.
+		return []string{"rundll32.exe", "url.dll,FileProtocolHandler", url}, nil
+	case isChromium(program):
+		return []string{program, "--app=" + url}, nil
+	}
+	return []string{program, url}, nil
+}
+
+// defaultBrowser is the program that opens web addresses, if this process can run it.
+func defaultBrowser() string {
+	const isProtocol, ignoreUnknown, executable = 0x1000, 0x400, 2
+	path := make([]uint16, 1024)
+	length := uint32(len(path))
+	if assocQueryString.Call(isProtocol|ignoreUnknown, executable, uintptr(unsafe.Pointer(win32.Text("http"))),
+		uintptr(unsafe.Pointer(win32.Text("open"))), uintptr(unsafe.Pointer(&path[0])), uintptr(unsafe.Pointer(&length)))&0xFFFFFFFF != 0 {
+		return ""
+	}
+	program := windows.UTF16ToString(path)
+	if _, err := exec.LookPath(program); err != nil || strings.Contains(program, `\WindowsApps\`) {
+		return ""
+	}
+	return program
+}
+
+func startDetached(argv []string) (exited <-chan error, err error) {
+	command, err := win32.StartDetached(exec.Command(argv[0], argv[1:]...))
+	if err != nil {
+		return nil, err
+	}
+	result := make(chan error, 1)
+	go func() { result <- command.Wait() }()
+	return result, nil
+}
+
+// RaiseWindow brings up the window whose title contains one of titles, and reports whether there is one.
+func RaiseWindow(titles []string) bool {
+	window, found := titled(titles)
+	if found {
+		window.Raise()
+	}
+	return found
+}
+
+// MinimiseWindow minimises that window, which gives the keyboard to the one behind.
+func MinimiseWindow(titles []string) bool {
+	window, found := titled(titles)
+	if found {
+		window.Show(windows.SW_MINIMIZE)
+	}
+	return found
+}
+
+func titled(titles []string) (win32.Window, bool) {
+	return win32.FindWindow(func(window win32.Window) bool {
+		text := window.Text()
+		return slices.ContainsFunc(titles, func(title string) bool { return strings.Contains(text, title) })
+	})
+}
