@@ -15,9 +15,9 @@ FROM alpine:3.22
 COPY --from=build /out/bin/ /usr/local/bin/
 COPY --from=build --chown=65532:65532 /out/data /data
 ENV TRAYBRIDGE_HOME=/data/traybridge
-ENV TRAYBRIDGE_REMOTE_LISTEN=0.0.0.0:8765
+ENV TRAYBRIDGE_REMOTE_LISTEN=0.0.0.0:8787
 USER 65532:65532
 VOLUME /data
-EXPOSE 8765
+EXPOSE 8787
 HEALTHCHECK --interval=30s --timeout=5s --start-period=10s CMD ["traybridge", "remote", "health"]
 CMD ["traybridge", "--headless"]

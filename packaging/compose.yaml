@@ -11,7 +11,7 @@ services:
       - path: .env
         required: false
     ports:
-      - "${PUBLISH_ON:-127.0.0.1:8765}:8765"
+      - "${PUBLISH_ON:-127.0.0.1:8787}:8787"
     volumes:
       - data:/data
     healthcheck:

@@ -1,11 +1,14 @@
 .PHONY: conformance docker-check docker-image
 
-conformance: ## Run the MCP conformance suite against /mcp (Node 22 or later)
+# Needs Node 22 or later, and fetches the suite from npm.
+conformance:
 	go test -tags conformance -count=1 -v -run TestConformance ./e2e/remote
 
-docker-check: ## Check the Compose file and the image's workflow, without a Docker engine
+# What can be checked without a Docker engine. Needs docker-compose and actionlint.
+docker-check:
 	docker-compose -f packaging/compose.yaml config --quiet
+	go test -tags compose -count=1 -run TestCompose ./e2e/remote
 	actionlint .github/workflows/docker.yml
 
-docker-image: ## Build the server image
+docker-image:
 	docker build -f packaging/Dockerfile -t traybridge .

@@ -30,7 +30,7 @@ jobs:
           status() {
             curl -s -o /dev/null -w '%{http_code}' -H "X-API-Key: $1" -H 'Content-Type: application/json' \
               -d '{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"ci","version":"1"}}}' \
-              http://127.0.0.1:8765/mcp
+              http://127.0.0.1:8787/mcp
           }
           test "$(status wrong)" = 401
           test "$(status "$(inside traybridge remote key)")" = 200

@@ -18,7 +18,7 @@ import (
 
 func newRemoteCommand() *cobra.Command {
 	var asJSON bool
-	command := newCommand("remote", "help.remote", "traybridge config set remote.listen 127.0.0.1:8765\ntraybridge remote", cobra.NoArgs,
+	command := newCommand("remote", "help.remote", "traybridge config set remote.listen 127.0.0.1:8787\ntraybridge remote", cobra.NoArgs,
 		func(ctx context.Context, _ []string) error {
 			var overview daemon.RemoteOverview
 			if err := callDaemon(ctx, daemon.MethodRemote, nil, &overview); err != nil {

@@ -3,7 +3,6 @@ package remote_test
 import (
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -13,17 +12,17 @@ import (
 	"traybridge/e2e/harness"
 )
 
-// image is what the Dockerfile runs, moved to a temporary folder and a free loopback port.
-type image struct {
+// container is what the Dockerfile runs, moved to a temporary folder and a free loopback port.
+type container struct {
 	*server
 	command, healthCheck []string
 }
 
-func readImage(t *testing.T) *image {
+func newContainer(t *testing.T) *container {
 	dockerfile, err := os.ReadFile(filepath.Join(harness.Root(), "packaging", "Dockerfile"))
 	harness.Must(t, err)
 	app, address := harness.New(t), freeAddress(t)
-	here := strings.NewReplacer("=/data", "="+app.Home, "=0.0.0.0:8765", "="+address)
+	here := strings.NewReplacer("=/data", "="+app.Home, "=0.0.0.0:8787", "="+address)
 	app.Env = []string{"PATH=" + os.Getenv("PATH"), "GORACE=atexit_sleep_ms=0"}
 	for _, variable := range regexp.MustCompile(`(?m)^ENV (.*)$`).FindAllStringSubmatch(string(dockerfile), -1) {
 		app.Env = append(app.Env, here.Replace(variable[1]))
@@ -34,45 +33,45 @@ func readImage(t *testing.T) *image {
 	arguments := func(pattern string) []string {
 		return decode[[]string](t, regexp.MustCompile(pattern).FindStringSubmatch(string(dockerfile))[1])
 	}
-	return &image{&server{app, "http://" + address}, arguments(`(?m)^CMD (.*)$`), arguments(`(?m)^HEALTHCHECK .* CMD (.*)$`)}
+	return &container{&server{app, "http://" + address}, arguments(`(?m)^CMD (.*)$`), arguments(`(?m)^HEALTHCHECK .* CMD (.*)$`)}
 }
 
-func (i *image) healthy() bool { return i.Try(i.healthCheck[1:]...).Code == 0 }
+func (c *container) healthy() bool { return c.Try(c.healthCheck[1:]...).Code == 0 }
 
 // up starts the image's command. down stops it as Docker does, and returns what it printed.
-func (i *image) up() (down func() string) {
+func (c *container) up() (down func() string) {
 	var output strings.Builder
-	command := i.Command(i.command[0], i.command[1:]...)
+	command := c.Command(c.command[0], c.command[1:]...)
 	command.Stdout, command.Stderr = &output, &output
-	harness.Must(i.T, command.Start())
-	i.T.Cleanup(func() { _ = command.Process.Kill() })
-	harness.Eventually(i.T, "the health check to pass", i.healthy)
+	harness.Must(c.T, command.Start())
+	c.T.Cleanup(func() { _ = command.Process.Kill() })
+	harness.Eventually(c.T, "the health check to pass", c.healthy)
 	return func() string {
-		harness.Must(i.T, command.Process.Signal(syscall.SIGTERM))
-		harness.Must(i.T, command.Wait())
+		harness.Must(c.T, command.Process.Signal(syscall.SIGTERM))
+		harness.Must(c.T, command.Wait())
 		return output.String()
 	}
 }
 
 func TestTheImagesCommandNeedsNoSetUp(t *testing.T) {
 	t.Parallel()
-	i := readImage(t)
-	if i.healthy() || i.Try("status").Code == 0 {
+	c := newContainer(t)
+	if c.healthy() || c.Try("status").Code == 0 {
 		t.Fatal("the health check passed, or started a daemon")
 	}
-	down := i.up()
-	key := strings.TrimSpace(i.Run("remote", "key"))
-	a, err := i.dial("cloud", newEra, key)
+	down := c.up()
+	key := strings.TrimSpace(c.Run("remote", "key"))
+	a, err := c.dial("cloud", newEra, key)
 	harness.Must(t, err)
 	asked := a.ask(harness.Args{"question": "Still there after a restart?"})
-	if printed := down(); len(key) < 26 || !strings.Contains(printed, "Generated API key: "+key) || !strings.Contains(printed, i.url+"/mcp") {
+	if printed := down(); len(key) < 26 || !strings.Contains(printed, "Generated API key: "+key) || !strings.Contains(printed, c.url+"/mcp") {
 		t.Errorf("the key is %q, and the first start printed:\n%s", key, printed)
 	}
 
-	down = i.up()
-	i.Run("answer", asked.ID, "yes")
+	down = c.up()
+	c.Run("answer", asked.ID, "yes")
 	got := a.poll(asked)
-	log, err := os.ReadFile(i.Dirs.LogFile())
+	log, err := os.ReadFile(c.Dirs.LogFile())
 	harness.Must(t, err)
 	if printed := down(); got.Reply.Answer != "yes" || strings.Contains(printed+string(log), key) {
 		t.Errorf("collected %+v; the second start printed:\n%s\nand logged:\n%s", got, printed, log)
@@ -103,28 +102,5 @@ func TestAServerFailsLoudlyButADesktopCarriesOn(t *testing.T) {
 	desk.Run("answer", desk.WaitOpen(1)[0].ID, "they do")
 	if got, shown := waiting.Result(), desk.Run("remote"); got.Feedback != "they do" || !strings.Contains(shown, "Cannot listen on") || desk.Try("remote", "health").Code != 1 {
 		t.Errorf("the agent got %s, and `remote` said %q", got.Text, shown)
-	}
-}
-
-func TestComposeNeedsNoEnvFileAndReadsOne(t *testing.T) {
-	t.Parallel()
-	harness.Need(t, "docker-compose")
-	dir := t.TempDir()
-	compose, err := os.ReadFile(filepath.Join(harness.Root(), "packaging", "compose.yaml"))
-	harness.Must(t, err)
-	harness.Must(t, os.WriteFile(filepath.Join(dir, "compose.yaml"), compose, 0o600))
-	resolved := func() string {
-		output, err := exec.Command("docker-compose", "--project-directory", dir, "config").CombinedOutput()
-		if err != nil {
-			t.Fatalf("%v: %s", err, output)
-		}
-		return string(output)
-	}
-	if plain := resolved(); !strings.Contains(plain, "host_ip: 127.0.0.1") {
-		t.Errorf("without .env:\n%s", plain)
-	}
-	harness.Must(t, os.WriteFile(filepath.Join(dir, ".env"), []byte("PUBLISH_ON=127.0.0.1:9000\r\nMCP_API_KEY=mine\r\n"), 0o600))
-	if set := resolved(); !strings.Contains(set, `published: "9000"`) || !strings.Contains(set, "MCP_API_KEY: mine\n") {
-		t.Errorf("with .env:\n%s", set)
 	}
 }
