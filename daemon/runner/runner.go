@@ -15,6 +15,7 @@ import (
 	"traybridge/config"
 	"traybridge/internal/i18n"
 	"traybridge/internal/question"
+	"traybridge/internal/tidy"
 	"traybridge/internal/wake"
 )
 
@@ -159,6 +160,7 @@ func (r *Runner) supervise(ctx context.Context, started *run, replaced []*run) {
 	close(started.done)
 	r.sweep()
 	r.changed.Fire()
+	tidy.Soon()
 }
 
 // disown parts a question from its run. A command that is still going carries on,

@@ -3,6 +3,10 @@ import { api, bindKey, h, iconButton, setSetting, showError, subscribe, t } from
 import { outputView } from './workflow/output.js';
 import { runningLine, statusBadge, stopRun } from './workflow/runs.js';
 
+/** Stands for a line break of a saved command, which a one-line box would drop. */
+const BREAK = '↵';
+const oneLine = (/** @type {string} */ command) => command.replaceAll('\n', BREAK);
+
 /**
  * @typedef {import('./workflow/runs.js').Run} Run
  * @typedef {{available: boolean, run: Run | null, others: Run[], history: string[]}} Panel
@@ -44,12 +48,13 @@ export function mount(element, session) {
   const status = h('div', { class: 'command-status' }, badge, name, h('span', { class: 'spacer' }),
     h('label', { class: 'command-check' }, attach, t('runner.attach')));
   const others = h('div', {});
-  const panel = h('section', { class: 'command-panel', 'aria-label': t('runner.title') }, form, output, status, others);
+  // The output grows upwards, so Stop stays under the pointer.
+  const panel = h('section', { class: 'command-panel', 'aria-label': t('runner.title') }, others, output, status, form);
   const toggleButton = iconButton('terminal', t('runner.title'), toggle, 'Alt+P');
   toggleButton.hidden = true;
   session.tools.append(toggleButton);
 
-  const command = () => input.value.trim();
+  const command = () => input.value.replaceAll(BREAK, '\n').trim();
   const running = () => (state.run && !state.run.ended_at ? state.run : null);
 
   function toggle() {
@@ -97,7 +102,7 @@ export function mount(element, session) {
 
   function drawForm() {
     const saved = session.settings.run_command;
-    const wanted = typedCommands.get(id) ?? (saved || state.history[0] || '');
+    const wanted = typedCommands.get(id) ?? oneLine(saved || state.history[0] || '');
     if (input.value !== wanted) input.value = wanted;
     runButton.textContent = running() ? t('runner.stop') : t('runner.run');
     runButton.classList.toggle('danger', Boolean(running()));
@@ -153,7 +158,7 @@ export function mount(element, session) {
   subscribe('command-panel', id, (/** @type {Panel} */ next) => {
     if (!next.available) return;
     state = next;
-    history.replaceChildren(...state.history.map((value) => h('option', { value })));
+    history.replaceChildren(...state.history.map((past) => h('option', { value: oneLine(past) })));
     badge.replaceChildren(...(state.run ? [statusBadge(state.run)] : []));
     others.replaceChildren(...state.others.map((run) => runningLine(run, t('runner.earlier'))));
     draw();

@@ -63,7 +63,7 @@ function drawSpan({ text, ...style }) {
   if (Object.keys(style).length === 0) return text;
   const element = h('span', {}, text);
   if (style.colour) element.style.color = cssColour(style.colour);
-  if (style.background) element.style.backgroundColor = cssColour(style.background);
+  if (style.background) element.style.backgroundColor = `color-mix(in srgb, ${cssColour(style.background)} 70%, black)`;
   if (style.bold) element.style.fontWeight = '700';
   if (style.dim) element.style.opacity = '0.7';
   if (style.italic) element.style.fontStyle = 'italic';
