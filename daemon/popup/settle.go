@@ -239,5 +239,5 @@ func say(key string) func(i18n.Language) string {
 
 func explain(language i18n.Language, err error) string {
 	cause, hint := language.Explain(err)
-	return strings.TrimSpace(cause + " " + hint)
+	return strings.TrimSpace(cause + "\n" + hint)
 }
