@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"traybridge/daemon/notify"
 	"traybridge/dialogs"
 	"traybridge/internal/rpc"
 	"traybridge/internal/win32"
@@ -22,6 +23,8 @@ func runAsHelper(args []string) bool {
 	switch {
 	case len(args) == 1 && args[0] == dialogs.WindowCommand:
 		dialogs.ServeWindow()
+	case len(args) == 1 && args[0] == notify.BannerCommand:
+		notify.ServeBanner()
 	case len(args) > 0 && args[0] == rpc.RelaunchCommand:
 		if err := rpc.Relaunch(args[1:], os.Stdout); err != nil {
 			rpc.ReportStart(os.Stdout, err)

@@ -25,16 +25,22 @@ type user struct {
 
 func built(name string) string { return filepath.Join(harness.Root(), "bin", "wine", name) }
 
-func newUser(t *testing.T) user {
-	u := user{t, filepath.Join(t.TempDir(), "用户 & co")}
+func newUser(t *testing.T) user { return newUserIn(t, "用户 & co") }
+
+func newUserIn(t *testing.T, folder string) user {
+	u := user{t, filepath.Join(t.TempDir(), folder)}
 	harness.Must(t, os.Mkdir(u.home, 0o700))
 	harness.Must(t, os.WriteFile(filepath.Join(u.home, "config.yaml"), []byte("popup: native\n"), 0o600))
 	t.Cleanup(func() {
-		if log, _ := os.ReadFile(filepath.Join(u.home, "data", "daemon.log")); t.Failed() {
+		if t.Failed() {
 			u.screenshot("failure")
-			t.Logf("the daemon's log:\n%s", log)
 		}
-		_ = u.command("traybridge.exe", "stop").Run()
+		if output, err := u.command("traybridge.exe", "stop").CombinedOutput(); err != nil {
+			t.Errorf("stop: %v: %s", err, output)
+		}
+		if log, _ := os.ReadFile(filepath.Join(u.home, "data", "daemon.log")); t.Failed() || strings.Contains(string(log), "goroutine ") {
+			t.Errorf("the daemon's log:\n%.4000s", log)
+		}
 	})
 	return u
 }
@@ -175,7 +181,7 @@ func TestDialogOutlivesAKilledDaemon(t *testing.T) {
 
 func TestEscInChineseApprovesNothing(t *testing.T) {
 	t.Setenv("LC_ALL", "zh_CN.UTF-8") // Wine makes this the language of Windows
-	u := newUser(t)
+	u := newUserIn(t, "home") // and, as that locale is not installed, reads file names as ASCII
 	if help, _ := u.command("traybridge.exe", "--help").Output(); !strings.Contains(string(help), "智能体") {
 		t.Errorf("the system's language was not followed: %s", help)
 	}
