@@ -19,7 +19,7 @@ func newEndpoint(backend tools.Backend) http.Handler {
 		body, err := readMessage(w, r)
 		switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
 		case tooLarge:
-			refuse(w, http.StatusRequestEntityTooLarge, i18n.NewError("limit.message"))
+			refuse(w, http.StatusRequestEntityTooLarge, i18n.NewError("remote.message_too_large", "limit", question.MaxMessageBytes>>20))
 		case err != nil:
 			refuse(w, http.StatusBadRequest, i18n.NewError("remote.message_cut"))
 		default:

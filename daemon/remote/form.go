@@ -65,11 +65,12 @@ func (f *submission) readParts(r *http.Request, images Images) url.Values {
 		if part, err = parts.NextPart(); err != nil {
 			break
 		}
-		if count == maxFormParts {
+		switch {
+		case count == maxFormParts:
 			err = &http.MaxBytesError{Limit: maxFormBytes}
-		} else if part.FormName() == "photo" {
+		case part.FormName() == "photo":
 			f.readPhoto(part, images)
-		} else {
+		default:
 			var value []byte
 			value, err = io.ReadAll(http.MaxBytesReader(nil, part, room))
 			room -= int64(len(value))

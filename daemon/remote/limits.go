@@ -19,6 +19,8 @@ const (
 
 	// bodyTimeout is enough for the largest photo on a poor mobile connection.
 	bodyTimeout = 5 * time.Minute
+	// strangerTimeout is for the body of a request that has shown no key, which is only discarded.
+	strangerTimeout = 10 * time.Second
 	// pruneAt is how many pages' allowances are kept before the full ones are dropped.
 	pruneAt = 256
 )
@@ -56,6 +58,14 @@ func spent(w http.ResponseWriter, allowance *rate.Limiter) bool {
 	}
 	w.Header().Set("Retry-After", "1")
 	return true
+}
+
+// withDeadline keeps a caller from holding a connection with a body that never comes.
+func withDeadline(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(strangerTimeout))
+		next.ServeHTTP(w, r)
+	})
 }
 
 // limitBody bounds a request's body in size and time. Call done once it is read:

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"context"
 	"crypto/ed25519"
 	"crypto/rand"
 	"crypto/tls"
@@ -10,12 +11,14 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"traybridge/internal/i18n"
@@ -66,6 +69,29 @@ func TestAnOversizedMessageIsRefusedUnread(t *testing.T) {
 	}
 }
 
+type deadlineRecorder struct {
+	*httptest.ResponseRecorder
+	deadline time.Time
+}
+
+func (d *deadlineRecorder) SetReadDeadline(deadline time.Time) error {
+	d.deadline = deadline
+	return nil
+}
+
+func TestOnlyAKeyHolderMayWaitWithoutADeadline(t *testing.T) {
+	r := newRig(t)
+	current, _ := r.server.state()
+	for _, key := range []string{current.key, "wrong"} {
+		request := httptest.NewRequestWithContext(context.WithValue(t.Context(), listenerKey{}, current), http.MethodPost, mcpPath, strings.NewReader(initialize))
+		request.Header.Set("X-API-Key", key)
+		connection := &deadlineRecorder{ResponseRecorder: httptest.NewRecorder()}
+		if r.server.handler().ServeHTTP(connection, request); connection.deadline.IsZero() != (key == current.key) {
+			t.Errorf("with the key %q the deadline is %v", key, connection.deadline)
+		}
+	}
+}
+
 func TestNobodyUsesUpAnothersAllowance(t *testing.T) {
 	r := newRig(t)
 	key, noisy, quiet := <-r.generated, r.ask(question.Request{}), r.ask(question.Request{})
@@ -82,6 +108,25 @@ func TestNobodyUsesUpAnothersAllowance(t *testing.T) {
 	r.want(r.mcp("X-API-Key", key), http.StatusOK)
 	r.want(r.get(r.server.Link(quiet)), http.StatusOK)
 	r.want(r.get(r.server.Status().URL+healthPath), http.StatusOK)
+}
+
+func TestTheKeysOwnAllowanceIsLargeButLimited(t *testing.T) {
+	r := newRig(t)
+	current, _ := r.server.state()
+	synctest.Test(t, func(t *testing.T) {
+		served := 0
+		guarded := r.server.forAgents(newAllowances(), http.HandlerFunc(func(http.ResponseWriter, *http.Request) { served++ }))
+		request := httptest.NewRequestWithContext(context.WithValue(t.Context(), listenerKey{}, current), http.MethodPost, mcpPath, nil)
+		request.Header.Set("X-API-Key", current.key)
+		var last *httptest.ResponseRecorder
+		for range 10_001 {
+			last = httptest.NewRecorder()
+			guarded.ServeHTTP(last, request)
+		}
+		if served != 10_000 || last.Code != http.StatusTooManyRequests {
+			t.Errorf("served %d, then answered %d", served, last.Code)
+		}
+	})
 }
 
 func TestTheGeneratedKeyIsKeptUntilReplaced(t *testing.T) {

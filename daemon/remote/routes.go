@@ -40,7 +40,7 @@ func (s *Server) routes() http.Handler {
 		w.Header().Set("Content-Type", "application/json")
 		_, _ = io.WriteString(w, `{"status":"ok"}`+"\n")
 	})
-	return withPrivacy(s.withoutPrefix(mux))
+	return withDeadline(withPrivacy(s.withoutPrefix(mux)))
 }
 
 func serveAsset(w http.ResponseWriter, contentType, name string, before []byte) {

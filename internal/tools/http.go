@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -47,6 +48,7 @@ func NewHTTP(backend Backend) *HTTP {
 
 // Serve answers one request, whose body has been read.
 func (h *HTTP) Serve(w http.ResponseWriter, r *http.Request, body []byte) {
+	body = bytes.TrimPrefix(body, []byte("\ufeff")) // as PowerShell sends a file
 	var message envelope
 	_ = json.Unmarshal(body, &message) // the server reports what is wrong
 	session, valid := h.sessionOf(r, message.Method, body)
@@ -60,7 +62,7 @@ func (h *HTTP) Serve(w http.ResponseWriter, r *http.Request, body []byte) {
 	case r.Method == http.MethodDelete:
 		h.ended.add(session)
 		h.cancel(func(call httpCall) bool { return call.session == session })
-	case message.Method == mcp.MCPMethod(mcp.MethodNotificationCancelled):
+	case message.Method == mcp.MethodNotificationCancelled:
 		// Without a session the id could be any agent's, so only a closed connection cancels.
 		h.cancel(func(call httpCall) bool { return call == httpCall{session, string(message.Params.RequestID)} })
 		w.WriteHeader(http.StatusAccepted)
