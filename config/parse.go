@@ -135,7 +135,12 @@ func (p *parser) addProjects(global *Settings, list *yaml.Node) *mistake {
 	if list.Kind != yaml.SequenceNode && !isNull(list) {
 		return mistakeAt(list.Line, "config.want_projects")
 	}
-	firstLines := map[string]int{}
+	type listed struct {
+		folder string
+		info   os.FileInfo
+		line   int
+	}
+	var earlier []listed
 	for _, item := range list.Content {
 		entries, problem := flatten(resolve(item), "", nil)
 		if problem != nil {
@@ -145,14 +150,13 @@ func (p *parser) addProjects(global *Settings, list *yaml.Node) *mistake {
 		if !filepath.IsAbs(folder) {
 			return mistakeAt(item.Line, "config.want_projects")
 		}
-		real := folder
-		if resolved, err := filepath.EvalSymlinks(folder); err == nil {
-			real = resolved
+		// Only a warning: a symlink made later must not break a file that was good.
+		info := statLocal(folder)
+		if at := slices.IndexFunc(earlier, func(other listed) bool { return other.folder == folder || os.SameFile(other.info, info) }); at >= 0 {
+			p.warn(item.Line, i18n.NewError("config.project_twice", "value", folder, "first", earlier[at].line))
+			continue
 		}
-		if first, twice := firstLines[real]; twice {
-			return mistakeAt(item.Line, "config.project_twice", "value", folder, "first", first)
-		}
-		firstLines[real] = item.Line
+		earlier = append(earlier, listed{folder, info, item.Line})
 
 		project := *global
 		project.global, project.projects, project.origins = global, nil, maps.Clone(global.origins)

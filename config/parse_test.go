@@ -123,7 +123,6 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		{"popup: auto\n# caf\xe9\n", "line 2: This is not UTF-8"},
 		{"projects:\n  - run_command: make", "line 2: projects must be a list"},
 		{"projects:\n  - path: relative", "line 2: projects must be a list"},
-		{"projects:\n  - path: ~/a\n  - path: ~/a/", "line 3:"},
 		{"projects:\n  - path: ~/a\n    language: fr", "line 3: language cannot be “fr”"},
 		{"quick_replies:\n  - plan\n  - {id: mine}", "line 3: A quick reply needs"},
 		{"quick_replies:\n  - {label: A}\n  - {id: b, label: A}", "line 3: Two quick replies"},
@@ -138,14 +137,15 @@ func TestMistakesNameTheirLine(t *testing.T) {
 
 func TestMisspeltKeysAreReportedAndTheRestApplies(t *testing.T) {
 	for text, want := range map[string]string{
-		"notifcations: false":                "line 2: There is no setting “notifcations”. Did you mean notifications?",
-		"images:\n  inlin: false":            "line 3: There is no setting “images.inlin”. Did you mean images.inline?",
-		"api_key: x":                         "Did you mean remote.api_key?",
-		"project: []":                        "Did you mean projects?",
-		"zebra: 1":                           "There is no setting “zebra”.",
-		"run_command: make":                  "run_command can only be set for a project",
-		"visible_buttons: [lgtm]":            "no quick reply has that id",
-		"projects: [{path: ~/a, sound: no}]": "sound applies to all projects",
+		"notifcations: false":                      "line 2: There is no setting “notifcations”. Did you mean notifications?",
+		"images:\n  inlin: false":                  "line 3: There is no setting “images.inlin”. Did you mean images.inline?",
+		"api_key: x":                               "Did you mean remote.api_key?",
+		"project: []":                              "Did you mean projects?",
+		"projects:\n  - path: ~/a\n  - path: ~/a/": "same folder as the project on line 3",
+		"zebra: 1":                                 "There is no setting “zebra”.",
+		"run_command: make":                        "run_command can only be set for a project",
+		"visible_buttons: [lgtm]":                  "no quick reply has that id",
+		"projects: [{path: ~/a, sound: no}]":       "sound applies to all projects",
 	} {
 		settings, err := Load(fileWith(t, "popup: never\n"+text))
 		if err == nil || i18n.HasKey(err, ErrBroken) || !strings.Contains(err.Error(), want) || settings.Popup != PopupNever {
@@ -244,5 +244,14 @@ projects:
 	}
 	if got := load(t, "quick_replies: []\nvisible_buttons: []").VisibleQuickReplies(); len(got) != 11 {
 		t.Error(got)
+	}
+}
+
+func TestTheManualListsEveryKeyAndVariable(t *testing.T) {
+	manual := contents(t, "../docs/settings.md")
+	for _, field := range Fields() {
+		if !strings.Contains(manual, "`"+field.Key+"`") || !strings.Contains(manual, field.alias) {
+			t.Errorf("docs/settings.md lacks %s", field.Key)
+		}
 	}
 }

@@ -72,8 +72,11 @@ func (e *Engine) begin(ctx context.Context, queue Queue) {
 	e.queue = queue
 	for _, open := range queue.Open() {
 		if applies(open) {
-			// A draft that names its surface was typed in, even if it is empty now.
-			e.waiting = append(e.waiting, &waiting{question: open, saved: true, stopped: typed(open) || open.Draft.From != ""})
+			e.waiting = append(e.waiting, &waiting{
+				question: open, saved: true, timed: queue.InDialog(open.ID),
+				// A draft that names its surface was typed in, even if it is empty now.
+				stopped: typed(open) || open.Draft.From != "",
+			})
 		}
 	}
 	e.stuck = e.finishRemovals()

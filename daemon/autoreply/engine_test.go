@@ -330,3 +330,19 @@ func TestSaveRefusesToBringAFiredRuleBack(t *testing.T) {
 		w.expectOneShots("# a\r\n9|more\r\n")
 	})
 }
+
+func TestAReturningAgentHasItsCountdownBeforeAnySurfaceLooks(t *testing.T) {
+	inWorld(t, "", "5|go\n", func(w *world) {
+		id := w.ask("a")
+		w.stop()
+		w.start()
+		w.pass(60)
+		w.expect(id, "open")
+		w.queue.Poll(id, time.Hour)
+		if w.queue.Open()[0].Countdown == nil {
+			w.Fatal("a pop-up could open now, with no countdown")
+		}
+		w.pass(5)
+		w.expect(id, "auto_replied go")
+	})
+}

@@ -24,6 +24,8 @@ type waiting struct {
 	saved bool
 	// stopped: a human began to reply.
 	stopped bool
+	// timed: its dialog may be counting down to a plan that a restart or a pause has taken.
+	timed bool
 }
 
 // plan is one rule, reserved for one question.
@@ -73,7 +75,7 @@ func (e *Engine) find(id string) *waiting {
 	return nil
 }
 
-// Plan is the queue's Countdown hook: it reserves a rule for a new question.
+// Plan is the queue's Countdown hook: it reserves a rule for a question whose agent has just called.
 func (e *Engine) Plan(asked *question.Question) *question.Countdown {
 	if !applies(asked) {
 		return nil
@@ -81,18 +83,21 @@ func (e *Engine) Plan(asked *question.Question) *question.Countdown {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.refresh()
-	e.waiting = slices.DeleteFunc(e.waiting, func(w *waiting) bool { return !w.saved && w.question.ID == asked.ID })
+	var mine *waiting
 	for _, w := range e.waiting {
-		if asked.Conversation != "" && w.question.Conversation == asked.Conversation && w.question.Thread() == asked.Thread() {
+		if w.question.ID == asked.ID {
+			mine = w
+		} else if asked.Conversation != "" && w.question.Conversation == asked.Conversation && w.question.Thread() == asked.Thread() {
 			w.stopped = true // about to be superseded, so its rule passes on
 		}
 	}
-	// A copy, because the queue has yet to fill the question in.
-	snapshot := *asked
-	w := &waiting{question: &snapshot}
-	e.waiting = append(e.waiting, w)
+	if mine == nil {
+		mine = &waiting{}
+		e.waiting = append(e.waiting, mine)
+	}
+	mine.question = new(*asked) // a copy, because the queue has yet to fill it in
 	e.assign()
-	return w.countdown()
+	return mine.countdown()
 }
 
 // Observe is the queue's hook for saved changes.
@@ -173,9 +178,9 @@ func (e *Engine) assign() {
 			deck.reserve(w)
 		case !e.eligible(w) || (w.plan == nil && deck.empty()):
 			w.plan = nil
-		case w.saved && e.queue.InDialog(w.question.ID):
+		case w.saved && (w.plan != nil || !w.timed) && e.queue.InDialog(w.question.ID):
 			if w.plan != nil {
-				w.plan.shown = true
+				w.plan.shown, w.timed = true, true
 				deck.reserve(w)
 			}
 		case w.plan != nil && w.plan.shown && w.plan.due():

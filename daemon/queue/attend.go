@@ -69,7 +69,13 @@ func (q *Queue) setAttendance(id string, attendance question.Attendance) {
 		if err != nil || current.Agent == attendance || (attendance != question.Attending && q.inCall(id)) {
 			return err
 		}
-		b.edit(current, func(edited *question.Question) { edited.Agent, edited.AgentSince = attendance, now() })
+		b.edit(current, func(edited *question.Question) {
+			edited.Agent, edited.AgentSince = attendance, now()
+			// In the same step, or a pop-up could open first and never count down.
+			if plan := q.hooks.Countdown; plan != nil && attendance == question.Attending && edited.Open() && edited.Draft.Empty() {
+				edited.Countdown = plan(edited)
+			}
+		})
 		return nil
 	})
 }

@@ -26,7 +26,7 @@ type Store interface {
 // Hooks let other parts take part in a question's life. Each is optional. They
 // run while changes wait, so they must be quick and must not change the queue.
 type Hooks struct {
-	// Countdown plans an auto-reply before any surface sees a new question.
+	// Countdown plans an auto-reply before any surface sees a new question, or one whose agent is back.
 	Countdown func(*question.Question) *question.Countdown
 	// Logs returns the command output that goes with a local human's answer.
 	Logs func(*question.Question) string

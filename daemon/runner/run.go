@@ -53,6 +53,9 @@ type run struct {
 
 // execute runs the command to its end, or until ctx ends.
 func (r *run) execute(ctx context.Context) (code int, err error) {
+	if _, err := os.Stat(r.Folder); err != nil {
+		return 0, err // starting the shell would blame the shell
+	}
 	log, err := os.OpenFile(r.output.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return 0, err

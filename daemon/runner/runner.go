@@ -4,7 +4,6 @@ package runner
 
 import (
 	"context"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -95,10 +94,22 @@ func (r *Runner) Observe(before, after *question.Question) {
 		if !project.ExecuteAutomatically || project.RunCommand == "" {
 			return
 		}
-		if _, err := r.start(Status{Question: after.ID, Folder: project.Path, Command: project.RunCommand, Automatic: true}); err != nil {
-			slog.Warn("a project's command was not started", "error", err)
+		wanted := Status{Question: after.ID, Folder: project.Path, Command: project.RunCommand, Automatic: true}
+		if _, err := r.start(wanted); err != nil {
+			r.addRefused(wanted, err)
 		}
 	}
+}
+
+// addRefused shows the human and the agent why a command that they expect did not run.
+func (r *Runner) addRefused(status Status, cause error) {
+	status.ID, status.StartedAt, status.EndedAt, status.Failure = question.NewID(), time.Now(), time.Now(), cause.Error()
+	refused := &run{Status: status, stop: func() {}, done: make(chan struct{})}
+	close(refused.done)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.runs = append(r.runs, refused)
+	r.changed.Fire()
 }
 
 func (r *Runner) start(status Status) (Status, error) {
@@ -177,7 +188,7 @@ func (r *Runner) sweep() {
 	r.runs = slices.DeleteFunc(r.runs, func(old *run) bool {
 		over := old.orphan && !old.running()
 		if over && !old.named {
-			go os.Remove(old.LogPath) //nolint:errcheck // pruneLogs takes what stays; a large file is slow to delete
+			go os.Remove(old.LogPath) // a large file is slow to delete; pruneLogs takes what stays
 		}
 		return over
 	})

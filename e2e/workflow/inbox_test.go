@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -12,9 +11,8 @@ import (
 const replyBox = `[aria-label=Reply]`
 
 func TestMain(m *testing.M) {
-	code := m.Run()
-	harness.CloseBrowser()
-	os.Exit(code)
+	defer harness.CloseBrowser()
+	m.Run()
 }
 
 // showQuestion asks, and opens the inbox on that question.

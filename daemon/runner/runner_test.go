@@ -1,0 +1,102 @@
+//go:build unix
+
+package runner
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"traybridge/config"
+	"traybridge/internal/i18n"
+	"traybridge/internal/question"
+)
+
+// withProject returns a runner whose one project runs a command automatically.
+func withProject(t *testing.T, command string) (*Runner, string) {
+	home, project := t.TempDir(), t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("SHELL", "/bin/sh")
+	file := config.File{Path: filepath.Join(home, "config.yaml")}
+	if err := file.Apply(map[string]*string{"run_command": &command, "execute_automatically": new("true")}, project); err != nil {
+		t.Fatal(err)
+	}
+	settings, _ := config.Load(file.Path)
+	r := New(filepath.Join(home, "commands"), func() *config.Settings { return settings })
+	t.Cleanup(r.Close)
+	return r, project
+}
+
+func arrive(r *Runner, request question.Request) *question.Question {
+	request.ID = question.NewID()
+	asked := &question.Question{Asked: question.Asked{Request: request}}
+	r.Observe(nil, asked)
+	return asked
+}
+
+func finalLogs(t *testing.T, r *Runner, asked *question.Question) string {
+	t.Helper()
+	for {
+		changed := r.Changed()
+		if logs := r.Logs(asked); !strings.HasSuffix(logs, "[still running]") {
+			return logs
+		}
+		select {
+		case <-changed:
+		case <-time.After(30 * time.Second):
+			t.Fatal("the command did not end")
+		}
+	}
+}
+
+func TestOnlyALocalQuestionOfTheProjectRunsAnything(t *testing.T) {
+	r, project := withProject(t, "true")
+	for _, request := range []question.Request{{Project: project, Remote: true}, {Project: project, Source: question.Polled}, {Project: "."}, {}} {
+		if _, err := r.Run(arrive(r, request), "true"); !i18n.HasKey(err, "runner.no_project") {
+			t.Errorf("%+v: %v", request, err)
+		}
+	}
+	arrive(r, question.Request{Project: filepath.Dir(project)})
+	r.Observe(nil, &question.Question{
+		Asked: question.Asked{Request: question.Request{Project: project}}, Countdown: &question.Countdown{Instant: true},
+	})
+	if runs := r.Runs(); len(runs) > 0 {
+		t.Errorf("%+v", runs)
+	}
+}
+
+func TestLogsAreTheLatestRunAndSayHowItEnded(t *testing.T) {
+	r, project := withProject(t, "read line || echo no input; test -t 1 && echo terminal")
+	asked := arrive(r, question.Request{Project: project})
+	if logs := finalLogs(t, r, asked); !strings.HasSuffix(logs, "\nno input\nterminal\n[exit code 0]") {
+		t.Error(logs)
+	}
+	if _, err := r.Run(asked, "printf 坏; kill -9 $$"); err != nil {
+		t.Fatal(err)
+	}
+	if logs := finalLogs(t, r, asked); logs != "$ printf 坏; kill -9 $$\n坏\n[exit code 137]" {
+		t.Error(logs)
+	}
+	if err := os.Remove(project); err != nil {
+		t.Fatal(err)
+	}
+	if logs := finalLogs(t, r, arrive(r, question.Request{Project: project})); !strings.Contains(logs, "could not start") || !strings.Contains(logs, project) {
+		t.Error(logs)
+	}
+}
+
+func TestPastTheLimitARunIsRefusedByName(t *testing.T) {
+	r, project := withProject(t, "sleep 600")
+	var asked *question.Question
+	for range maxRunning {
+		asked = arrive(r, question.Request{Project: project})
+	}
+	if _, err := r.Run(asked, "true"); !i18n.HasKey(err, "runner.busy") {
+		t.Error(err)
+	}
+	if logs := r.Logs(arrive(r, question.Request{Project: project})); !strings.Contains(logs, "8 commands are running") {
+		t.Error(logs)
+	}
+}
