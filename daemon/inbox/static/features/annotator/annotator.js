@@ -50,6 +50,7 @@ export async function annotate({ image, attached, save }) {
 
   /** @param {boolean} now */
   function setSaving(now) {
+    canvas.focus(); // a disabled button would drop the keyboard out of the dialog
     saving = doneButton.disabled = cancelButton.disabled = now;
     dialog.setAttribute('aria-busy', String(now));
   }

@@ -103,7 +103,7 @@ function outline({ kind, points }) {
 /** @param {Context} context @param {Shape} shape */
 function drawArrow(context, { points: [tail, tip], size }) {
   const length = distance(tail, tip);
-  const head = Math.min(size * 4.5, length * 0.6);
+  const head = Math.min(size * 5.5, length * 0.6);
   context.translate(tip.x, tip.y);
   context.rotate(Math.atan2(tip.y - tail.y, tip.x - tail.x));
   context.stroke(new Path2D(`M${-length} 0H${-head * 0.7}`));
@@ -114,7 +114,7 @@ function drawArrow(context, { points: [tail, tip], size }) {
 function drawText(context, { points: [corner], size, colour, text = '' }) {
   context.font = font(size);
   context.strokeStyle = halo(colour);
-  context.lineWidth = size / 6;
+  context.lineWidth = size / 4;
   // The baseline lies where CSS puts it, so that the words do not jump when typing ends.
   const { fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = context.measureText('x');
   text.split('\n').forEach((line, row) => {

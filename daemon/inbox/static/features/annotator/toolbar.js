@@ -11,7 +11,7 @@ export const tools = {
   arrow: { key: 'A', icon: 'M5 19L19 5M10 5h9v9' },
   pen: { key: 'P', icon: 'M3 16c3-8 6-11 7.5-9.5S7 17 10 18s5-7 7-6.5 0 5.5 4 4' },
   text: { key: 'T', icon: 'M5 7V5h14v2M12 5v14M9 19h6' },
-  cover: { key: 'H', icon: 'M3 4h12M3 20h8M3 9h18v6H3z' },
+  cover: { key: 'H', icon: 'M2 12q4-7 10-7t10 7q-4 7-10 7T2 12M9 12a3 3 0 1 0 6 0a3 3 0 1 0-6 0M4 3l16 18' },
   crop: { key: 'C', icon: 'M6 2v16h16M2 6h16v16' },
 };
 
@@ -39,11 +39,9 @@ export function controls(editor) {
     return h('button', { class: 'icon-button', title: t(label), 'aria-label': t(label), onclick }, mark);
   };
 
-  const toolButtons = /** @type {Tool[]} */ (Object.keys(tools)).map((tool) => {
-    const button = iconButton(tools[tool].icon, t(`annotator.tool.${tool}`), () => editor.use(tool), tools[tool].key);
-    if (tool === 'cover') button.append(h('span', { class: 'annotator-fill' }));
-    return toggle(button, () => editor.tool === tool);
-  });
+  const toolButtons = /** @type {Tool[]} */ (Object.keys(tools)).map((tool) => toggle(
+    iconButton(tools[tool].icon, t(`annotator.tool.${tool}`), () => editor.use(tool), tools[tool].key),
+    () => editor.tool === tool));
   const colourButtons = Object.entries(colours).map(([name, colour]) => toggle(
     sample(`annotator.colour.${name}`, () => editor.restyle({ colour }), { background: colour }, 'annotator-swatch'),
     () => editor.style.colour === colour));
