@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"traybridge/internal/desktop"
 	"traybridge/internal/i18n"
 	"traybridge/internal/question"
 	"traybridge/internal/web"
@@ -20,22 +21,44 @@ func (rt *Routes) upload(r *http.Request) (any, error) {
 	})
 }
 
-// link attaches a file by the file: URL that the desktop gave with a drop or a paste.
+// link is a file that was dropped or pasted.
+type link struct {
+	// URLs are the file: URLs that the browser gave. Pasted adds those on the clipboard.
+	URLs   []string `json:"urls"`
+	Pasted bool     `json:"pasted"`
+	// File, if the browser has the file itself, tells which URL means it.
+	File *struct {
+		Name string `json:"name"`
+		Size int64  `json:"size"`
+	} `json:"file"`
+}
+
+// path returns "" when no URL is the file's.
+func (l link) path() (string, error) {
+	if l.Pasted {
+		l.URLs = append(l.URLs, desktop.CopiedFiles()...)
+	}
+	for _, url := range l.URLs {
+		path, err := localPath(url, "")
+		if l.File == nil {
+			return path, err
+		}
+		if info, err := os.Stat(path); err == nil && info.Name() == l.File.Name && (info.IsDir() || info.Size() == l.File.Size) {
+			return path, nil
+		}
+	}
+	return "", nil
+}
+
+// link attaches a file by its real path. It answers null if that is not known, and the page uploads a copy.
 func (rt *Routes) link(r *http.Request) (any, error) {
-	body, err := web.Read[struct {
-		URL string `json:"url"`
-		// Size, if the browser has the file too, confirms that the URL means that file.
-		Size *int64 `json:"size"`
-	}](r)
+	given, err := web.Read[link](r)
 	if err != nil {
 		return nil, err
 	}
-	path, err := localPath(body.URL, "")
-	if err != nil {
+	path, err := given.path()
+	if path == "" {
 		return nil, err
-	}
-	if info, err := os.Stat(path); err == nil && !info.IsDir() && body.Size != nil && *body.Size != info.Size() {
-		return nil, i18n.NewError("images.missing", "name", path)
 	}
 	return rt.addToDraft(r.PathValue("id"), path, func() (question.Attachment, error) {
 		return rt.Library.AttachFile(path)

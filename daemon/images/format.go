@@ -102,7 +102,13 @@ func animatedWebP(head []byte) bool {
 }
 
 // decode checks the limits, then decodes.
-func decode(name string, file io.ReadSeeker) (image.Image, string, error) {
+func decode(name string, file io.ReadSeeker) (picture image.Image, format string, err error) {
+	defer func() {
+		// A decoder's slip on a damaged file must not take the daemon, and the typed text, with it.
+		if slip := recover(); slip != nil {
+			err = i18n.NewError("images.corrupt", "name", name, "cause", slip)
+		}
+	}()
 	buffered := bufio.NewReader(file)
 	if head, _ := buffered.Peek(sniffBytes); animatedWebP(head) {
 		return nil, "webp", errUndecodable
@@ -113,7 +119,7 @@ func decode(name string, file io.ReadSeeker) (image.Image, string, error) {
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return nil, "", err
 	}
-	picture, format, err := image.Decode(bufio.NewReaderSize(file, 64<<10))
+	picture, format, err = image.Decode(bufio.NewReaderSize(file, 64<<10))
 	if err != nil {
 		return nil, format, decodeError(name, err)
 	}

@@ -38,16 +38,20 @@ export class Attacher {
 
   /**
    * Attaches files in order. One that is refused holds back neither the others nor the text.
-   * @param {File[]} files @param {string[]} [urls] the file: URLs that came with them, or alone
+   * @param {File[]} files
+   * @param {{urls?: string[], pasted?: boolean}} [origin] where their real paths may be found; URLs may also come alone
    */
-  add(files, urls = []) {
+  add(files, { urls = [], pasted = false } = {}) {
+    /** @param {object} link */
+    const byPath = (link) => api('POST', `${this.base}/links`, link);
     this.problems = [];
-    for (const [index, file] of files.entries()) {
-      const url = urls.length === files.length && nameIn(urls[index]) === file.name ? urls[index] : null;
-      const upload = () => this.#upload(file.name, file);
-      this.#queue(file.name, url ? () => this.#link(url, file.size).catch(upload) : upload);
+    for (const file of files) {
+      const { name, size } = file;
+      // An image is copied in any case.
+      const mayHavePath = (urls.length > 0 || pasted) && !/^image\/(png|jpeg|gif|bmp|webp)$/.test(file.type);
+      this.#queue(name, async () => (mayHavePath && (await byPath({ urls, pasted, file: { name, size } }))) || this.#upload(name, file));
     }
-    if (files.length === 0) for (const url of urls) this.#queue(nameIn(url), () => this.#link(url));
+    if (files.length === 0) for (const url of urls) this.#queue(url, () => byPath({ urls: [url] }));
   }
 
   /** @param {string} name @param {() => Promise<unknown>} work */
@@ -62,11 +66,6 @@ export class Attacher {
     this.onChange();
   }
 
-  /** @param {string} url @param {number} [size] */
-  #link(url, size) {
-    return api('POST', `${this.base}/links`, { url, size });
-  }
-
   /** @param {string} name @param {Blob} content */
   async #upload(name, content) {
     if (content.size > maxFileBytes) throw new Error(t('images.too_large', { name, limit: '256 MiB' }));
@@ -78,7 +77,8 @@ export class Attacher {
 
   /** @param {unknown} error */
   report(error) {
-    if (this.session.signal.aborted) return showError(error);
+    // The strip is about to go, or has gone.
+    if (this.session.ending || this.session.signal.aborted) showError(error);
     this.problems.push(/** @type {Error} */ (error));
     this.onChange();
   }
@@ -152,15 +152,5 @@ export class Attacher {
       this.#annotating = false;
       if (!this.session.signal.aborted) this.session.replyBox.focus();
     }
-  }
-}
-
-/** @param {string} url */
-function nameIn(url) {
-  const name = url.replace(/\/+$/, '').split('/').pop() ?? '';
-  try {
-    return decodeURIComponent(name);
-  } catch {
-    return name;
   }
 }

@@ -21,7 +21,7 @@ export function acceptFiles(attacher) {
     if (files.length + urls.length === 0) return;
     event.preventDefault();
     if (dialogIsOpen()) return;
-    attacher.add(files, urls);
+    attacher.add(files, { urls, pasted: event.type === 'paste' });
     replyBox.focus();
   }
 
