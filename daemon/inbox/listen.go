@@ -132,16 +132,16 @@ func (s *Server) serve(socket net.Listener) {
 	}
 	if site.socket != nil {
 		_ = site.socket.Close()
-		go s.moveWindows()
+		go s.moveWindows(oldPort)
 	}
 	site.socket = socket
 	go func(server *http.Server) { _ = server.Serve(socket) }(site.server) // ends when the socket is closed
 }
 
-func (s *Server) moveWindows() {
+func (s *Server) moveWindows(from int) {
 	for _, w := range s.allWindows() {
 		if link, err := s.SignInURL(""); err == nil {
-			w.tell(message{"type": "moved", "url": link})
+			w.tell(message{"type": "moved", "from": from, "url": link})
 		}
 	}
 }

@@ -43,7 +43,7 @@ func (s *Server) Show(target string) error {
 	old := s.existingWindow()
 	if old != nil {
 		old.tell(message{"type": "show", "target": target})
-		if s.raise() || s.await(focusPatience, nil, s.Focused) == nil {
+		if s.Focused() || s.raise() || s.await(focusPatience, nil, s.Focused) == nil {
 			return nil
 		}
 	}
@@ -109,7 +109,10 @@ func titles() (all []string) {
 	return all
 }
 
-func (s *Server) raise() bool { return s.Focused() || desktop.RaiseWindow(titles()) }
+// raise believes only the page: a window manager may refuse, and another daemon's window has the same title.
+func (s *Server) raise() bool {
+	return desktop.RaiseWindow(titles()) && s.await(reconnectPatience, nil, s.Focused) == nil
+}
 
 // existingWindow waits a moment for one that is open but has yet to find this daemon.
 func (s *Server) existingWindow() *window {

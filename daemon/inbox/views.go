@@ -2,9 +2,12 @@ package inbox
 
 import (
 	"net/http"
+	"os"
+	"strings"
 	"time"
 
 	"traybridge/daemon/markdown"
+	"traybridge/internal/paths"
 	"traybridge/internal/question"
 )
 
@@ -37,7 +40,7 @@ func rowOf(q *question.Question, excerpt string) row {
 		At: q.AskedAt.UnixMilli(), AgentWaiting: q.AgentWaiting(), HasDraft: !q.Draft.Empty(), AutoReply: q.Countdown != nil,
 	}
 	if !q.Open() {
-		r.At, r.Status, r.Reply = q.Outcome.At.UnixMilli(), q.Outcome.Status, question.Excerpt(q.Answer(), excerptLength)
+		r.At, r.Status, r.Reply = q.Outcome.At.UnixMilli(), q.Outcome.Status, markdown.OneLine(q.Answer(), excerptLength)
 	}
 	return r
 }
@@ -46,6 +49,7 @@ func rowOf(q *question.Question, excerpt string) row {
 type detail struct {
 	ID          string           `json:"id"`
 	Project     string           `json:"project"`
+	Folder      string           `json:"folder"`
 	ProjectName string           `json:"projectName"`
 	Client      string           `json:"client"`
 	Remote      bool             `json:"remote"`
@@ -65,8 +69,17 @@ func detailOf(q *question.Question) detail {
 		ID: q.ID, Project: q.Project, ProjectName: question.Excerpt(q.ProjectName(), 60), Client: question.Excerpt(q.Client, 40),
 		Remote: q.Remote, Source: q.Source, Summary: q.Summary, HTML: markdown.HTML(q.Summary, markdown.Options{}),
 		ImageCount: len(q.Images), Groups: append([]question.Group{}, q.Groups...), AskedAt: q.AskedAt, ExpiresAt: q.ExpiresAt,
-		HasIcon: ownIcon(q) != "",
+		HasIcon: ownIcon(q) != "", Folder: shortFolder(q),
 	}
+}
+
+// shortFolder writes the home folder as ~.
+func shortFolder(q *question.Question) string {
+	home, err := paths.UserHome()
+	if rest, under := strings.CutPrefix(q.LocalProject(), home); err == nil && under && rest != "" && os.IsPathSeparator(rest[0]) {
+		return "~" + question.Excerpt(rest, 200)
+	}
+	return question.Excerpt(q.Project, 200)
 }
 
 // state is the part that does.

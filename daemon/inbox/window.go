@@ -124,7 +124,6 @@ func (w *window) handle(c call) error {
 		return w.subscribe(c)
 	case "unsubscribe":
 		w.unsubscribe(c.Subscription)
-	case "ping":
 	default:
 		return i18n.NewError("web.bad_request", "cause", c.Type)
 	}

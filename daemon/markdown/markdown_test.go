@@ -63,7 +63,7 @@ func TestPlain(t *testing.T) {
 	if got := Plain(source); got != want {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}
-	if got := Excerpt(source, 15); got != "Title Some bold…" {
+	if got := Excerpt(source, 17); got != "Title · Some bold…" {
 		t.Errorf("Excerpt = %q", got)
 	}
 }

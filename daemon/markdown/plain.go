@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	extra "github.com/yuin/goldmark/extension/ast"
@@ -26,7 +28,26 @@ func Excerpt(source string, limit int) string {
 	const bytesPerCharacter = 8 // room for marks, addresses and wide characters
 	source = strings.TrimSpace(source)
 	start := strings.ToValidUTF8(source[:min(len(source), limit*bytesPerCharacter)], "")
-	return question.Excerpt(Plain(start), limit)
+	return OneLine(Plain(start), limit)
+}
+
+// OneLine is question.Excerpt with a mark between paragraphs that would otherwise run together.
+func OneLine(plain string, limit int) string {
+	var line strings.Builder
+	gap := ""
+	for paragraph := range strings.SplitSeq(plain, "\n\n") {
+		if paragraph = strings.TrimSpace(paragraph); paragraph == "" {
+			continue
+		}
+		if line.WriteString(gap + paragraph); line.Len() > limit*utf8.UTFMax {
+			break
+		}
+		gap = " · "
+		if last, _ := utf8.DecodeLastRuneInString(paragraph); unicode.Is(unicode.Terminal_Punctuation, last) {
+			gap = " "
+		}
+	}
+	return question.Excerpt(line.String(), limit)
 }
 
 func childBlocks(parent ast.Node, source []byte, gap string) string {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -69,6 +70,9 @@ func OpenPage(t testing.TB, url string) *Page {
 	t.Cleanup(func() {
 		_, _ = chromedp.CallBrowser(browser, command("Target.disposeBrowserContext"), Args{"browserContextId": profile.ID})
 	})
+	_, err = chromedp.CallBrowser(browser, command("Browser.grantPermissions"),
+		Args{"browserContextId": profile.ID, "permissions": []string{"clipboardReadWrite", "clipboardSanitizedWrite"}})
+	Must(t, err)
 	return openWindow(t, profile.ID, url)
 }
 
@@ -217,6 +221,26 @@ func (p *Page) Resize(width, height int) {
 func (p *Page) Prefer(scheme string) {
 	p.T.Helper()
 	p.Call("Emulation.setEmulatedMedia", Args{"features": []Args{{"name": "prefers-color-scheme", "value": scheme}}})
+}
+
+// Download runs start, and returns the name and content of the file that the page then saves.
+func (p *Page) Download(start func()) (name string, content []byte) {
+	p.T.Helper()
+	dir := p.T.TempDir()
+	_, err := chromedp.CallBrowser(p.Context, command("Browser.setDownloadBehavior"),
+		Args{"behavior": "allow", "downloadPath": dir, "browserContextId": chromedp.FromContext(p.Context).BrowserContextID})
+	Must(p.T, err)
+	start()
+	Eventually(p.T, "a download", func() bool {
+		entries, _ := os.ReadDir(dir)
+		if len(entries) != 1 || strings.HasPrefix(entries[0].Name(), ".") || strings.HasSuffix(entries[0].Name(), ".crdownload") {
+			return false
+		}
+		name = entries[0].Name()
+		content, _ = os.ReadFile(filepath.Join(dir, name))
+		return len(content) > 0
+	})
+	return name, content
 }
 
 // Reload returns once the page has loaded again.

@@ -18,7 +18,9 @@ addEventListener('unhandledrejection', (event) => {
   if (event.reason instanceof Problem || event.reason?.name === 'AbortError') event.preventDefault();
 });
 onMessage('problem', ({ error }) => showError(new Problem(error)));
-onMessage('moved', async ({ url }) => {
+onMessage('moved', async ({ from, url }) => {
+  // Through a tunnel, the new address would mean another machine.
+  if (location.port !== String(from)) return;
   await saveDrafts();
   location.replace(`${url}&${location.hash.slice(1)}`);
 });

@@ -10,7 +10,7 @@ export function formatBytes(bytes) {
   if (bytes < 1000) return `${bytes} B`;
   const power = Math.min(3, Math.floor(Math.log10(bytes) / 3));
   const amount = bytes / 1000 ** power;
-  return `${amount.toFixed(amount < 10 ? 1 : 0)} ${['kB', 'MB', 'GB'][power - 1]}`;
+  return `${amount.toFixed(amount < 10 ? 1 : 0)} ${['KB', 'MB', 'GB'][power - 1]}`;
 }
 
 /** @param {number | string} when */

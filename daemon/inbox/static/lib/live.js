@@ -6,7 +6,8 @@ import { currentToken, greet } from './secret.js';
 
 const longestPause = 1500;
 /** A tunnel can die without closing, and then only silence tells. */
-const silenceLimit = 4000;
+const silenceLimit = 3000;
+const hangUpAfter = 30_000;
 
 export const connection = {
   /** @type {'connecting' | 'online' | 'offline' | 'signed-out'} */
@@ -61,7 +62,10 @@ function setStatus(status) {
 export function call(type, details = {}) {
   if (socket?.readyState !== WebSocket.OPEN) return Promise.reject(new Problem({ key: 'inbox.offline' }));
   socket.send(JSON.stringify({ ...details, type, call: ++lastNumber }));
-  silence ||= setTimeout(() => setStatus('offline'), silenceLimit);
+  silence ||= setTimeout(() => {
+    setStatus('offline');
+    silence = setTimeout(hangUp, hangUpAfter);
+  }, silenceLimit);
   return new Promise((resolve, reject) => unanswered.set(lastNumber, { resolve, reject }));
 }
 

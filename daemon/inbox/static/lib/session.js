@@ -110,7 +110,8 @@ export class Session {
    * @returns {Promise<boolean>} Whether this ended the question.
    */
   async #end(purpose, text) {
-    if (this.ending || this.signal.aborted) return false;
+    // A narrow window may be showing the list instead.
+    if (this.ending || this.signal.aborted || !this.replyBox.offsetParent) return false;
     if (this.#isStray()) {
       toast(t('inbox.too_soon'));
       return false;

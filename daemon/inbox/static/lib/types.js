@@ -5,7 +5,7 @@
  *   hasDraft?: boolean, autoReply?: boolean, status?: string, reply?: string}} Row
  * @typedef {{key?: string, label: string, description?: string}} Option
  * @typedef {{title?: string, predefined?: boolean, options: Option[]}} Group
- * @typedef {{id: string, project: string, projectName: string, client: string, remote: boolean, source: string,
+ * @typedef {{id: string, project: string, folder: string, projectName: string, client: string, remote: boolean, source: string,
  *   summary: string, html: string, imageCount: number, groups: Group[], askedAt: string, expiresAt: string,
  *   hasTurns: boolean, hasIcon: boolean}} Question
  * @typedef {{name: string, path: string, size: number, width?: number, height?: number}} Attachment

@@ -1,5 +1,6 @@
 // How an ended question reads.
 
+import { attachmentList } from '../features/attachments.js';
 import { h } from '../lib/dom.js';
 import { formatDate } from '../lib/format.js';
 import { t } from '../lib/i18n.js';
@@ -16,30 +17,30 @@ import { copyText } from '../lib/toast.js';
  * @param {string} tone
  * @param {string} title
  * @param {string} text
- * @param {import('../lib/types.js').Attachment[]} [attachments]
+ * @param {HTMLElement | null} [files]
  */
-function bubble(tone, title, text, attachments = []) {
-  return (text !== '' || attachments.length > 0) && h('section', { class: `bubble ${tone}` },
+function bubble(tone, title, text, files = null) {
+  return (text !== '' || files !== null) && h('section', { class: `bubble ${tone}` },
     h('header', null, h('h2', null, title), text && iconButton('copy', t('inbox.copy_reply'), () => copyText(text))),
-    text && h('p', { dir: 'auto' }, text),
-    attachments.map(({ name, path }) => h('span', { class: 'bubble-file', title: path }, icon('paperclip'), name)));
+    text && h('p', { dir: 'auto' }, text), files);
 }
 
 /**
  * What was on offer, what was said, and any words that reached no agent.
  * @param {Question} question
  * @param {State} state
- * @param {{withDraft: boolean}} options
+ * @param {{withDraft: boolean, signal: AbortSignal}} options
  */
-export function replies(question, { outcome, late, draft }, { withDraft }) {
+export function replies(question, { outcome, late, draft }, { withDraft, signal }) {
+  const files = (/** @type {import('../lib/types.js').Attachment[]} */ list) => (list.length > 0 ? attachmentList(list, signal) : null);
   const labels = question.groups.flatMap((group) => group.options.map((option) => option.label));
   const unsent = [draft.selected.map((index) => labels[index]).join('; '), draft.text].filter((part) => part.trim()).join('\n\n');
   const title = outcome && [t(`inbox.from.${outcome.from || 'inbox'}`), formatDate(outcome.at), outcome.hasLogs && t('inbox.with_logs')].filter(Boolean).join(' · ');
   return [
     labels.length > 0 && h('ul', { class: 'offered', 'aria-label': t('export.options') }, labels.map((label) => h('li', null, label))),
-    outcome && bubble('sent', title ?? '', outcome.answer, outcome.attachments),
+    outcome && bubble('sent', title ?? '', outcome.answer, files(outcome.attachments)),
     ...late.map((words) => bubble('kept', t('inbox.late'), words)),
-    withDraft && bubble('kept', t('inbox.unsent'), unsent, draft.attachments),
+    withDraft && bubble('kept', t('inbox.unsent'), unsent, files(draft.attachments)),
   ];
 }
 
@@ -47,11 +48,11 @@ export function replies(question, { outcome, late, draft }, { withDraft }) {
  * The truth about the ending, always in view.
  * @param {Question} question
  * @param {State} state
- * @param {{copy: () => string, next: (() => void) | null}} actions
+ * @param {{typing: boolean, copy: () => string, next: (() => void) | null}} actions
  */
-export function outcomeBar({ client }, state, { copy, next }) {
+export function outcomeBar({ client }, state, { typing, copy, next }) {
   const status = state.outcome?.status;
-  const leftOver = state.late.length > 0 || state.draft.text.trim() !== '';
+  const leftOver = typing || state.late.length > 0 || state.draft.text.trim() !== '';
   const stranded = !state.handedOver && !state.agentWaiting && Boolean(state.outcome?.answer);
   const delivered = state.handedOver && (status === 'answered' || status === 'finished');
   const [tone, picture] = leftOver || stranded ? ['warn', 'alert'] : delivered ? ['ok', 'done'] : ['', state.agentWaiting ? 'clock' : 'info'];

@@ -34,7 +34,8 @@ async function reportDelivery({ id, client }) {
   const followed = await follow(id, reported.signal);
   const check = () => {
     if (followed.state.agentWaiting) return;
-    toast(t(followed.state.agentMessage, { client }));
+    const { agentMessage, draft } = followed.state;
+    toast(t(agentMessage, { client }), { hint: draft.text.trim() && t('inbox.words_kept') });
     reported.abort();
   };
   followed.changed.on(check, reported.signal);
@@ -59,16 +60,21 @@ export function showQuestions(frame, target, unasked) {
     onChange: stepAsideIfDone,
   });
   let endedHere = '';
+  /** Whether a question has come since the one on screen was chosen. */
+  let arrived = false;
 
   /**
    * @param {string} id
    * @param {{enter?: boolean, unasked?: boolean}} options
    */
-  function choose(id, options) {
+  async function choose(id, options) {
     lastShown = id;
+    arrived = false;
     list.choose(id);
     frame.remember(id);
-    reader.show(id, options);
+    await reader.show(id, options);
+    // It may have ended while it was fetched.
+    if (reader.id === id && (arrived || options.unasked)) moveOn();
   }
 
   /** @param {string} id */
@@ -99,14 +105,18 @@ export function showQuestions(frame, target, unasked) {
     list.show(model.rows);
     drawNote();
     for (const row of added) list.markNew(row.id);
+    arrived ||= added.length > 0;
+    if (reader.id) {
+      if (added.length > 0 || !document.hasFocus()) moveOn(added[0]?.id);
+    } else if (model.rows.length > 0) bringUp(nextInLine());
+  }
+
+  /** @param {string} [newest] Goes on from a question that has ended, to its successor if it has one. */
+  function moveOn(newest) {
     const state = reader.followed?.state;
-    if (!reader.id) {
-      if (model.rows.length > 0) bringUp(nextInLine());
-      else reader.show('');
-    } else if (state && !state.open && handsOff() && (added.length > 0 || !document.hasFocus())) {
-      const next = model.rows.some((row) => row.id === state.successor) ? state.successor : added[0]?.id ?? nextInLine();
-      if (next) bringUp(next);
-    }
+    if (!state || state.open || !handsOff()) return;
+    const next = model.rows.some((row) => row.id === state.successor) ? state.successor : newest ?? nextInLine();
+    if (next) bringUp(next);
   }
 
   function drawNote() {

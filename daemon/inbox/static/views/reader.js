@@ -68,7 +68,8 @@ export class Reader {
 
   /** Whether moving away would hide something that the user has not seen delivered. */
   get holdsWords() {
-    return Boolean(this.followed && (!this.followed.draft.empty || this.followed.state.late.length > 0) && this.#session?.replyBox.isConnected);
+    if (!this.followed || !this.#session) return false;
+    return this.followed.state.late.length > 0 || (this.#session.replyBox.isConnected && !this.followed.draft.empty);
   }
 
   /**
@@ -170,12 +171,12 @@ export class Reader {
       open.abort();
       // Words that were still being typed keep their box, and the caret.
       if (draft.text.trim() === '' || this.#session?.ending) dock.querySelector('.composer')?.remove();
-      const typing = dock.querySelector('.composer') ? draft : null;
+      const typing = dock.querySelector('.composer') !== null;
       const next = state.successor || this.#host.next?.() || '';
-      const look = JSON.stringify([state, next, Boolean(typing)]);
+      const look = JSON.stringify([state, next, typing]);
       if (look === drawn) return;
-      fill(said, replies(question, state, { withDraft: !typing }));
-      fill(bar, outcomeBar(question, state, { copy: () => wordsOf(followed), next: next ? () => this.#host.onChoose(next) : null }));
+      fill(said, replies(question, state, { withDraft: !typing, signal }));
+      fill(bar, outcomeBar(question, state, { typing, copy: () => wordsOf(followed), next: next ? () => this.#host.onChoose(next) : null }));
       if (!drawn) dock.prepend(bar);
       if (!drawn && this.#session) requestAnimationFrame(() => said.scrollIntoView({ block: 'nearest' }));
       if (hadFocus && !dock.contains(document.activeElement)) this.#enter();
@@ -204,7 +205,7 @@ export class Reader {
     if (picture) blobURL(`/api/icon?question=${encodeURIComponent(question.id)}`, signal).then((src) => Object.assign(picture, { src, hidden: false }), () => {});
     const back = iconButton('back', t('keys.list'), () => this.#leave(), 'Escape');
     back.classList.add('back');
-    const details = [question.projectName && question.client, formatDate(question.askedAt), question.project !== question.projectName && question.project];
+    const details = [question.projectName && question.client, formatDate(question.askedAt), question.folder !== question.projectName && question.folder];
     return h('header', { class: 'reader-head' }, back, picture,
       h('div', { class: 'reader-title' },
         h('h1', null, originName(question), question.remote && h('span', { class: 'badge warn' }, t('inbox.remote'))),

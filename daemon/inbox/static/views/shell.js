@@ -2,11 +2,13 @@
 
 import { setSetting } from '../lib/api.js';
 import { fill, h, Latest } from '../lib/dom.js';
+import { originName } from '../lib/format.js';
 import { language, languageChanged, languageNames, Problem, t, useLanguage } from '../lib/i18n.js';
 import { icon, iconButton } from '../lib/icons.js';
 import { bindKey, keyHint } from '../lib/keys.js';
 import { connection, onMessage } from '../lib/live.js';
 import { model } from '../lib/model.js';
+import { toast } from '../lib/toast.js';
 import { logo } from './attention.js';
 import { showHelp } from './help.js';
 import { showHistory } from './history.js';
@@ -116,7 +118,10 @@ export function startShell(target, options) {
   bindKeys();
   languageChanged.on(drawAll);
   connection.changed.on(drawBanners);
-  model.rowsChanged.on(() => (count.textContent = model.rows.length > 0 ? String(model.rows.length) : ''));
+  model.rowsChanged.on(([added]) => {
+    count.textContent = model.rows.length > 0 ? String(model.rows.length) : '';
+    if (added && current !== 'questions') toast(t('inbox.new_question', { origin: originName(added), excerpt: added.excerpt }));
+  });
   model.settingsChanged.on(() => {
     drawBanners();
     if (!main.querySelector('.reader')) useLanguage(model.settings.lang);

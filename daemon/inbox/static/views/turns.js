@@ -27,7 +27,7 @@ export function earlierTurns(question, signal) {
     more.hidden = !page.more;
     more.after(...page.turns.map((turn) => h('section', { class: 'turn' },
       h('p', { class: 'turn-head' }, `${formatDate(turn.question.askedAt)} · ${t(`status.${turn.state.outcome?.status}`)}`),
-      renderMarkdown(turn.question, signal), replies(turn.question, turn.state, { withDraft: true }))));
+      renderMarkdown(turn.question, signal), replies(turn.question, turn.state, { withDraft: true, signal }))));
   }
 
   bindKey({

@@ -26,7 +26,11 @@ export function startWindow(launched) {
   addEventListener('focus', reportFocus);
   addEventListener('blur', reportFocus);
   document.addEventListener('visibilitychange', reportFocus);
-  onMessage('show', () => focus());
+  onMessage('offer', reportFocus);
+  onMessage('show', () => {
+    focus();
+    reportFocus();
+  });
 
   if (launched) sessionStorage.setItem('launched', 'yes');
   // A window that the user opened, perhaps on another machine, is not ours to close.
