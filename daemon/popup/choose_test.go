@@ -1,6 +1,8 @@
 package popup
 
 import (
+	"context"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -8,6 +10,7 @@ import (
 
 	"traybridge/config"
 	"traybridge/dialogs"
+	"traybridge/internal/desktop"
 	"traybridge/internal/question"
 )
 
@@ -257,5 +260,23 @@ func TestALanguageSwitchSparesTypedWords(t *testing.T) {
 		if s.onScreen("1") != chinese {
 			s.Error("a dialog that may hold words was replaced")
 		}
+	})
+}
+
+func TestADialogThatDiedWithItsDesktopRaisesNothingAtLogin(t *testing.T) {
+	play(t, func(s *stage) {
+		s.stop()
+		id := s.ask("from yesterday")
+		s.queue.Cancel(id)
+		s.left = []dialog{{
+			prompt: dialogs.Prompt{Memo: `{"id":"` + id + `","language":"en"}`}, forget: func() {},
+			wait:   func(context.Context) (dialogs.Result, error) { return dialogs.Result{}, errors.New("vanished") },
+			window: func(context.Context) desktop.Window { return nil },
+		}}
+		s.input()
+		s.start()
+		s.wasOffered()
+		s.onScreen()
+		s.stillOpen(id, "")
 	})
 }

@@ -36,7 +36,7 @@ func (p *Popups) settle(s *shown, result dialogs.Result, err error, closed bool)
 		if _, unsaved := p.keepAsDraft(s, result, false); unsaved == nil || i18n.HasKey(unsaved, question.ErrEnded) {
 			s.forget()
 		}
-		if closed {
+		if closed || s.orphan { // an orphan ends so with its desktop, and its question takes a new turn
 			return sequel{}
 		}
 		return sequel{failed: err}
@@ -203,7 +203,7 @@ func (p *Popups) follow(s *shown, after sequel, release func()) {
 	if after.putOff {
 		p.passed[s.ID] = seen
 	}
-	if after.failed != nil {
+	if after.failed != nil && !s.stale {
 		p.dialogFailed(s.turn, after.failed)
 	}
 }

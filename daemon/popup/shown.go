@@ -37,6 +37,8 @@ type shown struct {
 	dialog
 	memo
 	turn turn
+	// orphan is set for a dialog that an earlier daemon opened.
+	orphan bool
 	// appeared is when the dialog could first catch a key.
 	appeared atomic.Pointer[time.Time]
 	cancel   context.CancelFunc
@@ -63,7 +65,8 @@ func (p *Popups) openDialog(asked *question.Question, t turn) error {
 		return err
 	}
 	delete(p.passed, asked.ID)
-	p.watch(&shown{dialog: opened, memo: about, turn: t, touched: t.requested || t.native && !t.noInbox}, release, true)
+	cameBack := t.native && !t.noInbox
+	p.watch(&shown{dialog: opened, memo: about, turn: t, touched: t.requested || cameBack}, release)
 	return nil
 }
 
@@ -77,13 +80,14 @@ func (p *Popups) adoptOrphans() {
 			// Its words were refused, and went on into the newer dialog.
 			orphan.forget()
 		default:
-			p.watch(&shown{dialog: orphan, memo: about, turn: turn{id: about.ID}}, p.parts.Queue.HoldForDialog(about.ID), false)
+			s := &shown{dialog: orphan, memo: about, turn: turn{id: about.ID}, orphan: true, stale: !p.stillOpen(about.ID)}
+			p.watch(s, p.parts.Queue.HoldForDialog(about.ID))
 		}
 	}
 }
 
 // watch follows a dialog until its result has been dealt with.
-func (p *Popups) watch(s *shown, release func(), fresh bool) {
+func (p *Popups) watch(s *shown, release func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	s.cancel, s.over, s.title = cancel, make(chan struct{}), s.prompt.Title
 	s.appeared.Store(new(s.started.Add(usualStart)))
@@ -94,7 +98,7 @@ func (p *Popups) watch(s *shown, release func(), fresh bool) {
 		ctx, stop := context.WithTimeout(ctx, slowestStart)
 		defer stop()
 		handle := s.window(ctx)
-		if handle != nil && fresh {
+		if handle != nil && !s.orphan {
 			s.appeared.Store(new(time.Now()))
 		}
 		close(appearing)

@@ -30,6 +30,7 @@ type stage struct {
 	saved    map[string]*question.Question
 	windows  []*fakeDialog
 	notices  []string
+	left     []dialog
 	offered  []string
 	// lastInput is zero on a desktop that does not tell.
 	lastInput                                  time.Time
@@ -195,7 +196,7 @@ func (s *stage) Focused() bool              { return read(s, &s.inboxFocused) }
 func (s *stage) CanOpen() bool              { return !read(s, &s.noInbox) }
 func (s *stage) Show(id string) error       { return s.Offer(id) }
 func (s *stage) present() bool              { return !read(s, &s.noDesktop) }
-func (s *stage) orphans() []dialog          { return nil }
+func (s *stage) orphans() []dialog          { return s.left }
 func (s *stage) fits(p dialogs.Prompt) bool { return !read(s, &s.noDialogs) && len(p.Text) < 1000 }
 
 func (s *stage) raise(string) {}

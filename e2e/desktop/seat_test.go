@@ -110,6 +110,8 @@ func (d dialog) press(keys ...any) dialog {
 const (
 	sendButton = iota
 	laterButton
+
+	rightmostButton = 0
 )
 
 func (d dialog) pointAt(button int) {

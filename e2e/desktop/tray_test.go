@@ -154,3 +154,24 @@ func TestABusyQueue(t *testing.T) {
 	}
 }
 
+
+func TestLoggingOutAndIn(t *testing.T) {
+	t.Parallel()
+	harness.Need(t, "zenity")
+	app := harness.New(t, "PATH="+onlyPrograms(t, "zenity"))
+	var pid int
+	for _, session := range []string{"first", "second"} {
+		t.Run(session, func(t *testing.T) {
+			s := &seat{App: app, desktop: harness.NewDesktop(t)}
+			notifications := s.desktop.StartNotifications()
+			app.Env = append(app.Env, s.desktop.Env...)
+			if pid == 0 {
+				pid = app.PID()
+			}
+			app.Shim("Cursor").Ask(session)
+			s.nextDialog("--text=first")
+			notifications.Wait(session)
+			s.desktop.Tray(pid).Item("Cursor: " + session)
+		})
+	}
+}

@@ -1,0 +1,58 @@
+//go:build linux
+
+package desktop
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"traybridge/e2e/harness"
+)
+
+// installBrowser makes Chromium the default browser. It ends with the desktop.
+func (s *seat) installBrowser() {
+	harness.Need(s.T, "chromium")
+	chromium, err := exec.LookPath("chromium")
+	harness.Must(s.T, err)
+	script := filepath.Join(s.Home, "chromium")
+	harness.Must(s.T, os.WriteFile(script, []byte("#!/bin/sh\nPATH='"+os.Getenv("PATH")+"' exec '"+chromium+
+		"' --password-store=basic --"+strings.Join(harness.ChromiumFlags(), " --")+` "$@"`+"\n"), 0o700))
+	s.Env = append(s.Env, "BROWSER="+script)
+}
+
+func TestFromThePopupToTheInbox(t *testing.T) {
+	s := sit(t)
+	s.installBrowser()
+	shim := s.Shim("Cursor")
+	call := shim.Ask("Deploy?")
+	popup := s.nextDialog("--extra-button=Open inbox").read()
+	popup.click(rightmostButton)
+
+	var inbox harness.Window
+	harness.Eventually(t, "the inbox", func() bool {
+		for _, inbox = range s.desktop.Windows("(1)") {
+			return inbox.Active()
+		}
+		return false
+	})
+	s.desktop.Xdotool("type", "--delay", 20, "in the inbox")
+	harness.Eventually(t, "the draft", func() bool { return s.WaitOpen(1)[0].Draft == "in the inbox" })
+
+	other := shim.Ask("While the inbox has the focus")
+	s.desktop.WaitWindow("(2)")
+	s.desktop.Xdotool("key", "ctrl+Return")
+	s.gets(call, "answered", "in the inbox")
+	s.Run("answer", s.WaitOpen(1)[0].ID, "--finish")
+	s.gets(other, "finished", "")
+
+	s.desktop.Launch("zenity", "--info", "--title=editor")
+	harness.Eventually(t, "the editor's focus", s.desktop.WaitWindow("editor").Active)
+	shim.Ask(strings.Repeat("Too long for a pop-up.\n\n", 40))
+	harness.Eventually(t, "the inbox to come back", inbox.Active)
+	if windows := s.desktop.Windows("traybridge"); len(windows) != 1 {
+		t.Errorf("%d windows, want the one inbox", len(windows))
+	}
+}
