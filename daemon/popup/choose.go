@@ -90,7 +90,12 @@ func (p *Popups) next(open []*question.Question) (*turn, time.Duration) {
 		if (index < 0 && oldest == nil) || !p.screen.present() {
 			return nil, 0
 		}
-		if wait := p.untilPause(); wait > 0 {
+		wait := p.untilPause()
+		if index < 0 && oldest.AskedAt.Before(p.started) {
+			// It may be in front of the human already, in an inbox that has yet to reconnect.
+			wait = max(wait, reconnectTime-time.Since(p.started))
+		}
+		if wait > 0 {
 			return nil, wait
 		}
 		if index < 0 {

@@ -280,3 +280,15 @@ func TestADialogThatDiedWithItsDesktopRaisesNothingAtLogin(t *testing.T) {
 		s.stillOpen(id, "")
 	})
 }
+
+func TestARestartGivesTheInboxTimeToReconnect(t *testing.T) {
+	play(t, func(s *stage) {
+		s.stop()
+		s.ask("1")
+		s.start()
+		s.pass(time.Second)
+		s.set(func() { s.inboxFocused = true })
+		s.pass(time.Minute)
+		s.onScreen()
+	})
+}

@@ -60,6 +60,7 @@ type Parts struct {
 type Popups struct {
 	parts   Parts
 	screen  screen
+	started time.Time
 	paused  atomic.Bool
 	changed wake.Signal
 	tasks   chan func()
@@ -95,7 +96,7 @@ func New(parts Parts) *Popups { return newOn(realScreen{parts.Journals}, parts) 
 
 func newOn(screen screen, parts Parts) *Popups {
 	p := &Popups{
-		parts: parts, screen: screen, tasks: make(chan func(), 16), stopped: make(chan struct{}),
+		parts: parts, screen: screen, started: time.Now(), tasks: make(chan func(), 16), stopped: make(chan struct{}),
 		shown: map[string]*shown{}, passed: map[string]reason{}, refused: map[string]*refusal{},
 	}
 	p.adoptOrphans()

@@ -38,13 +38,14 @@ func TestFromThePopupToTheInbox(t *testing.T) {
 		}
 		return false
 	})
-	s.desktop.Xdotool("type", "--delay", 20, "in the inbox")
-	harness.Eventually(t, "the draft", func() bool { return s.WaitOpen(1)[0].Draft == "in the inbox" })
+	// A browser drops the keys that come before its first paint.
+	harness.Eventually(t, "a draft", func() bool { s.desktop.Xdotool("key", "y"); return s.WaitOpen(1)[0].Draft != "" })
+	s.desktop.Xdotool("key", "--delay", 40, "ctrl+a", "o", "k")
 
 	other := shim.Ask("While the inbox has the focus")
 	s.desktop.WaitWindow("(2)")
 	s.desktop.Xdotool("key", "ctrl+Return")
-	s.gets(call, "answered", "in the inbox")
+	s.gets(call, "answered", "ok")
 	s.Run("answer", s.WaitOpen(1)[0].ID, "--finish")
 	s.gets(other, "finished", "")
 
@@ -54,5 +55,9 @@ func TestFromThePopupToTheInbox(t *testing.T) {
 	harness.Eventually(t, "the inbox to come back", inbox.Active)
 	if windows := s.desktop.Windows("traybridge"); len(windows) != 1 {
 		t.Errorf("%d windows, want the one inbox", len(windows))
+	}
+	for _, page := range []string{"History", "Settings"} {
+		s.tray().Click(page)
+		s.desktop.WaitWindow(page + " · traybridge")
 	}
 }
