@@ -78,6 +78,7 @@ func TestBadImagesAreRefusedByNameAndLeaveNothing(t *testing.T) {
 		{bytes.NewReader(noise[:len(noise)/2]), "images.corrupt"},
 		{bytes.NewReader(noise[:12]), "images.corrupt"},
 		{bytes.NewReader(claiming(7072, 7072)), "images.too_many_pixels"},
+		{bytes.NewReader(claiming(1, 40_000_000)), "images.too_many_pixels"},
 		{io.MultiReader(bytes.NewReader(noise), zeros{}), "images.too_large"},
 	} {
 		l := newLibrary(t)

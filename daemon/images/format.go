@@ -25,6 +25,9 @@ import (
 // sniffBytes is enough for sniff.
 const sniffBytes = 32
 
+// longestSide is JPEG's own limit. Scaling takes memory for each row and column, whatever the area.
+const longestSide = 65_535
+
 // extensions lists the file name endings of each format, the usual one first.
 var extensions = map[string][]string{
 	"png": {".png"}, "jpeg": {".jpg", ".jpeg"}, "gif": {".gif"}, "bmp": {".bmp"}, "webp": {".webp"},
@@ -90,7 +93,7 @@ func measure(name string, r io.Reader) (image.Config, string, error) {
 		return size, format, decodeError(name, err)
 	case size.Width <= 0 || size.Height <= 0:
 		return size, format, i18n.NewError("images.empty", "name", name)
-	case int64(size.Width)*int64(size.Height) > question.MaxImagePixels:
+	case int64(size.Width)*int64(size.Height) > question.MaxImagePixels, max(size.Width, size.Height) > longestSide:
 		return size, format, i18n.NewError("images.too_many_pixels", "name", name, "width", size.Width, "height", size.Height)
 	}
 	return size, format, nil
