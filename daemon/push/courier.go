@@ -141,12 +141,15 @@ func (c *courier) record(to service, id string, failed *failure) (news bool) {
 		c.health = health{of: to, refused: next.refused}
 		return false
 	}
-	news = next.problem == nil
 	backoff := min(firstBackoff<<min(next.failures, 10), maxBackoff)
-	next.problem, next.holdUntil = failed.err, latest(time.Now().Add(backoff), failed.notBefore)
+	next.holdUntil = latest(time.Now().Add(backoff), failed.notBefore)
 	next.failures++
-	if !failed.temporary && id != "" {
-		next.refused = c.stillOpen(next.refused, id)
+	isTest := id == ""
+	if believed := !failed.doubtful || next.failures > 1 || isTest; believed {
+		news, next.problem = next.problem == nil, failed.err
+		if !failed.temporary && !isTest {
+			next.refused = c.stillOpen(next.refused, id)
+		}
 	}
 	c.health = next
 	return news

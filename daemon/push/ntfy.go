@@ -14,6 +14,9 @@ import (
 	"traybridge/internal/i18n"
 )
 
+// ntfyDailyLimit is the error code for a day's messages used up. ntfy.sh bans addresses that keep trying.
+const ntfyDailyLimit = 42908
+
 // ntfy has no default server: a topic set before its own server would send questions to a public one.
 type ntfy struct{ url, topic, token string }
 
@@ -71,6 +74,7 @@ func (n ntfy) request(ctx context.Context, m message) (*http.Request, error) {
 func (n ntfy) judge(response *http.Response, body []byte) *failure {
 	answer := decode[struct {
 		ID    string `json:"id"`
+		Code  int    `json:"code"`
 		Error string `json:"error"`
 	}](body)
 	switch {
@@ -78,10 +82,14 @@ func (n ntfy) judge(response *http.Response, body []byte) *failure {
 		return nil
 	case response.StatusCode == http.StatusTooManyRequests:
 		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
-		return &failure{
-			err: i18n.NewError("push.throttled", "service", n.name()), temporary: true,
-			notBefore: time.Now().Add(time.Duration(seconds) * time.Second),
+		pause := time.Duration(seconds) * time.Second
+		if answer.Code == ntfyDailyLimit {
+			pause = max(pause, time.Hour)
 		}
+		return &failure{err: i18n.NewError("push.throttled", "service", n.name()), temporary: true, notBefore: time.Now().Add(pause)}
 	}
-	return rejected(n, response, answer.Error)
+	failed := rejected(n, response, answer.Error)
+	// ntfy can forget a valid sign-in while it serves another request from the same address.
+	failed.doubtful = response.StatusCode == http.StatusForbidden && response.Request.Header.Get("Authorization") != ""
+	return failed
 }

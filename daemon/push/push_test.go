@@ -166,6 +166,40 @@ func TestNtfyIsRetriedWhenItsAllowanceRefills(t *testing.T) {
 	})
 }
 
+func TestNtfysRefusalOfASignedInSenderMustComeTwice(t *testing.T) {
+	for refusals, wantNotices := range map[int32]int{1: 0, 100: 1} {
+		inRig(t, func(r *rig) {
+			var requests atomic.Int32
+			r.useNtfy(func(w http.ResponseWriter, _ *http.Request) {
+				if requests.Add(1) <= refusals {
+					http.Error(w, `{"code":40301,"error":"forbidden"}`, http.StatusForbidden)
+					return
+				}
+				_, _ = io.WriteString(w, `{"id":"x"}`)
+			})
+			r.ask(question.Polled, "signed in")
+			pass(time.Hour)
+			if requests.Load() != 2 || len(r.notices) != wantNotices {
+				r.Errorf("%d requests, notices %q", requests.Load(), r.notices)
+			}
+		})
+	}
+}
+
+func TestNtfysDailyLimitIsTriedHourly(t *testing.T) {
+	inRig(t, func(r *rig) {
+		var requests atomic.Int32
+		r.useNtfy(func(w http.ResponseWriter, _ *http.Request) {
+			requests.Add(1)
+			http.Error(w, `{"code":42908}`, http.StatusTooManyRequests)
+		})
+		r.ask(question.Polled, "one too many")
+		if pass(150 * time.Minute); requests.Load() != 3 {
+			r.Errorf("%d requests", requests.Load())
+		}
+	})
+}
+
 func TestOnlyTheServicesOwnAcceptanceCounts(t *testing.T) {
 	for name, server := range map[string]http.HandlerFunc{
 		"a captive portal": func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<html>Sign in</html>") },

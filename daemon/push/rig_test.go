@@ -101,7 +101,9 @@ func (r *rig) RoundTrip(request *http.Request) (*http.Response, error) {
 	default:
 		return nil, errors.New("connection refused")
 	}
-	return response.Result(), request.Context().Err()
+	result := response.Result()
+	result.Request = request
+	return result, request.Context().Err()
 }
 
 func (r *rig) Get() *config.Settings {
@@ -135,7 +137,9 @@ func (r *rig) set(edit func(*config.Push)) {
 
 func (r *rig) useNtfy(server http.HandlerFunc) {
 	r.change(func() { r.ntfy = server })
-	r.set(func(push *config.Push) { push.Ntfy = config.Ntfy{URL: "http://" + ntfyHost, Topic: "secret-topic"} })
+	r.set(func(push *config.Push) {
+		push.Ntfy = config.Ntfy{URL: "http://" + ntfyHost, Topic: "secret-topic", Token: "tk_test"}
+	})
 }
 
 func (r *rig) ask(source question.Source, summary string) *question.Question {

@@ -36,6 +36,8 @@ type failure struct {
 	err error
 	// temporary: the same message may be sent again.
 	temporary bool
+	// doubtful: a refusal that is believed only when it comes twice.
+	doubtful bool
 	// notBefore is when the service said to come back, if it did.
 	notBefore time.Time
 }

@@ -33,7 +33,7 @@ func startNtfy(t *testing.T) *ntfy {
 	dir, address := t.TempDir(), freeAddress(t)
 	settings := filepath.Join(dir, "server.yml")
 	harness.Must(t, os.WriteFile(settings, nil, 0o600))
-	command := exec.Command("ntfy", "serve", "--config", settings, "--listen-http", address, "--visitor-request-limit-exempt-hosts", "127.0.0.1",
+	command := exec.Command("ntfy", "serve", "--config", settings, "--listen-http", address, "--behind-proxy", "--visitor-request-limit-exempt-hosts", "127.0.0.0/8",
 		"--auth-file", filepath.Join(dir, "auth.db"), "--auth-default-access", "deny-all", "--auth-users", ntfyUser, "--auth-tokens", "desk:"+ntfyToken)
 	command.Env = []string{}
 	harness.Must(t, command.Start())
@@ -62,7 +62,11 @@ type notification struct {
 func (n *ntfy) await(count int) (received []notification) {
 	n.t.Helper()
 	harness.Eventually(n.t, "a notification", func() bool {
-		response, err := (&http.Client{Transport: withKey(ntfyToken)}).Get(n.url + "/" + ntfyTopic + "/json?poll=1")
+		request, err := http.NewRequest(http.MethodGet, n.url+"/"+ntfyTopic+"/json?poll=1", nil)
+		harness.Must(n.t, err)
+		// As a visitor of its own: ntfy mixes up the sign-ins of simultaneous requests from one address.
+		request.Header.Set("X-Forwarded-For", "127.0.0.2")
+		response, err := withKey(ntfyToken).RoundTrip(request)
 		harness.Must(n.t, err)
 		defer response.Body.Close()
 		body, _ := io.ReadAll(response.Body)
