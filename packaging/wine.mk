@@ -2,7 +2,7 @@
 WINE_ROOT ?= /opt/trixie
 # Empty leaves the choice to debootstrap.
 DEBIAN_MIRROR ?=
-WINE_PACKAGES = ./dialogs ./daemon/runner ./internal/desktop ./internal/rpc
+WINE_PACKAGES = ./dialogs ./daemon/runner ./internal/desktop ./internal/files ./internal/rpc
 
 .PHONY: wine wine-root
 

@@ -173,6 +173,7 @@ func TestDialogOutlivesAKilledDaemon(t *testing.T) {
 	u.run("wine", "taskkill", "/f", "/pid", fmt.Sprint(daemon))
 	u.startDaemon()
 	call := u.shim().Feedback(harness.Args{"question_id": id})
+	u.run("xdotool", "windowactivate", windows("--name", dialogTitle)[0]) // Wine's new tray window may have the focus
 	u.awaitDialog()
 	u.write("and after")
 	u.keys("ctrl+Return")

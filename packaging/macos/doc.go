@@ -1,0 +1,2 @@
+// Package macos holds the recipe of traybridge.app: bundle.sh and Info.plist.
+package macos
