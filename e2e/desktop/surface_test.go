@@ -50,14 +50,17 @@ func TestFromThePopupToTheInbox(t *testing.T) {
 	s.gets(other, "finished", "")
 
 	s.desktop.Launch("zenity", "--info", "--title=editor")
-	harness.Eventually(t, "the editor's focus", s.desktop.WaitWindow("editor").Active)
+	editor := s.desktop.WaitWindow("editor")
+	harness.Eventually(t, "the editor's focus", editor.Active)
 	shim.Ask(strings.Repeat("Too long for a pop-up.\n\n", 40))
 	harness.Eventually(t, "the inbox to come back", inbox.Active)
 	if windows := s.desktop.Windows("traybridge"); len(windows) != 1 {
 		t.Errorf("%d windows, want the one inbox", len(windows))
 	}
 	for _, page := range []string{"History", "Settings"} {
+		s.desktop.Xdotool("windowactivate", editor.ID)
+		harness.Eventually(t, "the editor's focus", editor.Active)
 		s.tray().Click(page)
-		s.desktop.WaitWindow(page + " · traybridge")
+		harness.Eventually(t, "the tray to raise the inbox", inbox.Active)
 	}
 }

@@ -111,9 +111,9 @@ func TestADaemonGainsADesktop(t *testing.T) {
 	s := sit(t)
 	notifications := s.desktop.StartNotifications()
 	full := s.Env
-	stripped := slices.DeleteFunc(slices.Clone(full), func(variable string) bool { return slices.Contains(s.desktop.Env, variable) })
+	s.Env = slices.DeleteFunc(slices.Clone(full), func(variable string) bool { return slices.Contains(s.desktop.Env, variable) })
 	// A dead address keeps the daemon off the bus of whoever runs the tests.
-	s.Env = append(stripped, "DBUS_SESSION_BUS_ADDRESS=unix:path="+filepath.Join(s.Home, "none"))
+	s.Env = append(s.Env, "DBUS_SESSION_BUS_ADDRESS=unix:path="+filepath.Join(s.Home, "none"))
 	shim := s.Shim("Codex")
 	call := shim.Ask("Anyone there?")
 	id, pid := s.WaitOpen(1)[0].ID, s.PID()
@@ -154,11 +154,10 @@ func TestABusyQueue(t *testing.T) {
 	}
 }
 
-
 func TestLoggingOutAndIn(t *testing.T) {
 	t.Parallel()
 	harness.Need(t, "zenity")
-	app := harness.New(t, "PATH="+onlyPrograms(t, "zenity"))
+	app := newApp(t)
 	var pid int
 	for _, session := range []string{"first", "second"} {
 		t.Run(session, func(t *testing.T) {
