@@ -18,10 +18,21 @@ func TestMain(m *testing.M) {
 // showQuestion asks, and opens the inbox on that question.
 func showQuestion(app *harness.App, summary string, options ...string) (*harness.Page, *harness.Call) {
 	app.T.Helper()
-	call := app.Shim("cursor").Ask(summary, options...)
+	app.Run("config", "set", "popup", "never") // or the first wait is a short one
+	call := app.Shim("cursor", "--max-wait", "10m").Ask(summary, options...)
 	page := app.OpenInbox(app.WaitOpen(1)[0].ID)
 	page.WaitFor(".markdown", summary)
 	return page, call
+}
+
+// showSettings waits for the sections that fill themselves in, since they move what lies below.
+func showSettings(app *harness.App) *harness.Page {
+	app.T.Helper()
+	page := app.OpenInbox("settings")
+	page.WaitFor(".quick-label")
+	page.WaitFor("#setting-button_size")
+	page.WaitFor(".rules-file .badge", "rules")
+	return page
 }
 
 func waitForLabels(page *harness.Page, selector, start string) {
@@ -51,7 +62,7 @@ func TestAQuickReplyGoesWithWhatIsTypedAndTicked(t *testing.T) {
 
 func TestEditingQuickReplies(t *testing.T) {
 	app := harness.New(t)
-	page := app.OpenInbox("settings")
+	page := showSettings(app)
 	waitForLabels(page, ".quick-label", "Looks good;Needs adjustment;")
 
 	page.Click(".quick-grip", "Looks good")
@@ -119,7 +130,7 @@ func TestEditingPausingAndImportingRules(t *testing.T) {
 	const loopBox = `[aria-label="Loop rules"]`
 	app := harness.New(t)
 	write(t, filepath.Join(app.Home, ".config", "relay-mcp", oneShotFile), "0|from Relay\n")
-	page := app.OpenInbox("settings")
+	page := showSettings(app)
 	page.Fill(loopBox, "0|typed here\noops\n")
 	page.Click(".rules-file .primary:enabled")
 	page.WaitFor(".rules-file .error", "line 2")
@@ -139,8 +150,9 @@ func TestEditingPausingAndImportingRules(t *testing.T) {
 
 func TestBackupAndRestoreInTheSettingsPage(t *testing.T) {
 	app := harness.New(t).Configure("max_waits: 7 # mine\n")
-	page := app.OpenInbox("settings")
-	page.Click("button", "Back up now")
+	page := showSettings(app)
+	page.Eval(`document.querySelector('#settings-backups').focus()`)
+	page.Press("Tab", "Enter")
 	page.WaitFor(".backup-list li")
 	app.Run("config", "set", "max_waits", "9")
 	page.Click(".backup-list button")
