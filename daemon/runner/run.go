@@ -126,7 +126,7 @@ func environment(inherited []string) []string {
 
 // report writes the run for the agent, which reads English whatever the user's language.
 func report(status Status, printed *output) (text string, cut bool) {
-	head := "$ " + question.Excerpt(status.Command, 500) + "\n"
+	head := "$ " + question.Excerpt(strings.ReplaceAll(status.Command, "\n", " ↵ "), 500) + "\n"
 	var foot string
 	switch {
 	case status.running():

@@ -109,6 +109,7 @@ func TestCommandsEndWithTheDaemon(t *testing.T) {
 	waitEnded = waitForTree(app, 1)
 	app.Kill()
 	waitEnded()
+	app.WaitOpen(1) // the shim starts another daemon, which must be up to be stopped
 }
 
 func TestAnAutomaticRunReplacesTheLastOne(t *testing.T) {
