@@ -27,9 +27,8 @@ type inbox struct {
 }
 
 func openQuestion(app *harness.App, arguments harness.Args) inbox {
+	page := app.OpenInbox() // first, or the call would come back early for want of a human
 	call := app.Shim("cursor", "--max-wait", "5m").Feedback(arguments)
-	app.WaitOpen(1)
-	page := app.OpenInbox()
 	page.WaitFor("button", "Attach files")
 	return inbox{page, app, call}
 }
