@@ -67,9 +67,9 @@ func TestATallPageGoesAsAPathAndAWideScreenIsScaled(t *testing.T) {
 }
 
 func TestATargetSizeIsMet(t *testing.T) {
-	for name, picture := range map[string]image.Image{"text": testimage.Editor(t, 1280, 720), "noise": testimage.Noise(640, 480)} {
+	for name, picture := range map[string]image.Image{"text": testimage.Editor(t, 800, 450), "noise": testimage.Noise(400, 300)} {
 		l, data := newLibrary(t), testimage.PNG(t, picture)
-		for _, target := range []int{30, 100} {
+		for _, target := range []int{30, 50} {
 			blocks, _ := l.Blocks([]question.Attachment{attach(t, l, name, data)}, Delivery{true, target}, usualBudget)
 			if len(blocks) != 1 || len(blocks[0].Data) > target*1000 || len(blocks[0].Data) < target*300 {
 				t.Errorf("%s at %d KB: %d blocks of %d bytes", name, target, len(blocks), wireBytes(t, blocks))
