@@ -11,6 +11,7 @@ import (
 	"maps"
 	"net/http"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -53,17 +54,14 @@ func concatenate(names []string) (all []byte) {
 }
 
 var assets = sync.OnceValue(func() bundle {
-	b := bundle{made: map[string][]byte{"icon.svg": icons.SVG()}}
+	b := bundle{made: map[string][]byte{"icon.svg": icons.SVG()}, modules: importedBy("main.js")}
 	digest := sha256.New()
 	styles := sharedStyles()
 	_ = fs.WalkDir(static, "static", func(name string, _ fs.DirEntry, _ error) error {
 		data, _ := static.ReadFile(name)
 		digest.Write(data)
-		switch relative := strings.TrimPrefix(name, "static/"); {
-		case path.Ext(name) == ".css" && !slices.Contains(styles, name):
+		if path.Ext(name) == ".css" && !slices.Contains(styles, name) {
 			styles = append(styles, name)
-		case path.Ext(name) == ".js" && strings.Count(relative, "/") <= 1:
-			b.modules = append(b.modules, relative)
 		}
 		return nil
 	})
@@ -77,6 +75,21 @@ var assets = sync.OnceValue(func() bundle {
 	b.build = hex.EncodeToString(digest.Sum(nil)[:6])
 	return b
 })
+
+// importedBy returns a module and all that it needs before it can run.
+func importedBy(entry string) []string {
+	statement := regexp.MustCompile(`(?m)^(?:import|export) [^;]*?from '(\.[^']+)'`)
+	modules := []string{entry}
+	for i := 0; i < len(modules); i++ {
+		source, _ := static.ReadFile("static/" + modules[i])
+		for _, match := range statement.FindAllSubmatch(source, -1) {
+			if module := path.Join(path.Dir(modules[i]), string(match[1])); !slices.Contains(modules, module) {
+				modules = append(modules, module)
+			}
+		}
+	}
+	return modules
+}
 
 func serveAsset(w http.ResponseWriter, r *http.Request) {
 	name := r.PathValue("path")

@@ -10,8 +10,12 @@ import (
 	"traybridge/internal/web"
 )
 
-// maxWatched is the question on screen and a few whose answers are on their way.
-const maxWatched = 16
+const (
+	// maxWatched is the question on screen and a few whose answers are on their way.
+	maxWatched = 16
+	// maxAheadBytes keeps the rendering of a long question from holding up a draft.
+	maxAheadBytes = 16 << 10
+)
 
 // known is what a window has been told, so that it is sent only what is new.
 type known struct {
@@ -80,11 +84,15 @@ func (w *window) sendList(open []*question.Question) {
 	whole := w.known.rows == nil
 	before, after := w.known.rows, make(map[string]listed, len(open))
 	changed := []row{}
+	var first *question.Question
 	for _, q := range open {
 		if !q.Announced() {
 			continue
 		}
 		entry := before[q.ID]
+		if entry.source == nil && (first == nil || (q.AgentWaiting() && !first.AgentWaiting())) {
+			first = q
+		}
 		if entry.source != q {
 			next := rowOf(q, entry.row.Excerpt)
 			if next != entry.row {
@@ -97,6 +105,15 @@ func (w *window) sendList(open []*question.Question) {
 	}
 	w.known.open, w.known.rows = open, after
 	if whole || len(changed)+len(before) > 0 {
-		w.tell(message{"type": "list", "whole": whole, "changed": changed, "removed": slices.AppendSeq([]string{}, maps.Keys(before))})
+		removed := slices.AppendSeq([]string{}, maps.Keys(before))
+		w.tell(message{"type": "list", "whole": whole, "changed": changed, "removed": removed, "ahead": w.ahead(first)})
 	}
+}
+
+// ahead is the new question that the window is likely to show, so that it can in the very next frame.
+func (w *window) ahead(q *question.Question) message {
+	if q == nil || len(q.Summary) > maxAheadBytes {
+		return nil
+	}
+	return message{"question": w.server.detailWithTurns(q), "state": stateOf(q), "settings": pageSettings(w.known.settings.For(q.LocalProject()))}
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"traybridge/internal/i18n"
+	"traybridge/internal/tidy"
 	"traybridge/internal/web"
 )
 
@@ -43,6 +44,7 @@ func (s *Server) handler() http.Handler {
 			return
 		}
 		routes.ServeHTTP(w, r)
+		tidy.Soon()
 	})
 }
 

@@ -83,7 +83,7 @@ func (s *Server) Hide() (restore func()) {
 		return func() {}
 	}
 	_ = s.await(focusPatience, nil, func() bool { return !s.Focused() })
-	return func() { desktop.RaiseWindow(titles()) }
+	return func() { s.raise() }
 }
 
 // stepAside gives the keyboard back to the editor once an offered window has done its job.
@@ -111,7 +111,13 @@ func titles() (all []string) {
 
 // raise believes only the page: a window manager may refuse, and another daemon's window has the same title.
 func (s *Server) raise() bool {
-	return desktop.RaiseWindow(titles()) && s.await(reconnectPatience, nil, s.Focused) == nil
+	// A Chromium that was minimised gives its page the keyboard only on a second activation.
+	for patience := 100 * time.Millisecond; patience < 3*time.Second && desktop.RaiseWindow(titles()); patience *= 3 {
+		if s.await(patience, nil, s.Focused) == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // existingWindow waits a moment for one that is open but has yet to find this daemon.

@@ -133,10 +133,14 @@ func (s *Server) getQuestion(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	return s.detailWithTurns(q), nil
+}
+
+func (s *Server) detailWithTurns(q *question.Question) detail {
 	shown := detailOf(q)
 	turns, _ := s.parts.History.EarlierTurns(q, 1) // a damaged history must not hide the question
 	shown.HasTurns = len(turns) > 0
-	return shown, nil
+	return shown
 }
 
 // getTurns returns the turns just before a question, oldest first.

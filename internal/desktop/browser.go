@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // Each system supplies browserCommand, startDetached, RaiseWindow and MinimiseWindow.
@@ -73,7 +74,8 @@ func openerCommand(url string) []string {
 // isChromium reports whether a program, bundle or desktop entry is of a browser that takes --app.
 func isChromium(program string) bool {
 	name := strings.ToLower(program[strings.LastIndexAny(program, `/\`)+1:])
-	return slices.ContainsFunc([]string{"chrome", "chromium", "brave", "edge", "vivaldi", "thorium"}, func(family string) bool {
-		return strings.Contains(name, family)
+	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains([]string{"chrome", "chromium", "brave", "edge", "msedge", "edgemac", "vivaldi", "thorium"}, word)
 	})
 }

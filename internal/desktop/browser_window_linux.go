@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 )
 
@@ -12,24 +11,27 @@ import (
 // the focus. Wayland lets no program do that, unless the window is on XWayland.
 func RaiseWindow(titles []string) bool {
 	const fromPager = 2 // window managers distrust the same request from an application
-	return tellWindowManager(titles, "_NET_ACTIVE_WINDOW", fromPager)
+	x := sharedX()
+	window, found := x.titledWindow(titles)
+	if !found {
+		return false
+	}
+	// A window that counts as active would not be told again, so it first loses the focus.
+	if slices.Contains(x.numbers(x.screen.Root, x.namedAtom("_NET_ACTIVE_WINDOW")), uint32(window)) {
+		xproto.SetInputFocus(x.conn, xproto.InputFocusPointerRoot, x.screen.Root, xproto.TimeCurrentTime)
+	}
+	return x.tellWindowManager(window, "_NET_ACTIVE_WINDOW", fromPager)
 }
 
 // MinimiseWindow finds its window as RaiseWindow does.
 func MinimiseWindow(titles []string) bool {
 	const iconic = 3
-	return tellWindowManager(titles, "WM_CHANGE_STATE", iconic)
+	x := sharedX()
+	window, found := x.titledWindow(titles)
+	return found && x.tellWindowManager(window, "WM_CHANGE_STATE", iconic)
 }
 
-func tellWindowManager(titles []string, request string, argument uint32) bool {
-	x := sharedX()
-	if x == nil {
-		return false
-	}
-	window, found := x.titledWindow(titles)
-	if !found {
-		return false
-	}
+func (x *xServer) tellWindowManager(window xproto.Window, request string, argument uint32) bool {
 	message := xproto.ClientMessageEvent{
 		Format: 32, Window: window, Type: x.namedAtom(request),
 		Data: xproto.ClientMessageDataUnionData32New([]uint32{argument, 0, 0, 0, 0}),
@@ -39,10 +41,12 @@ func tellWindowManager(titles []string, request string, argument uint32) bool {
 }
 
 func (x *xServer) titledWindow(titles []string) (xproto.Window, bool) {
+	if x == nil {
+		return 0, false
+	}
 	name := x.namedAtom("_NET_WM_NAME")
-	stack := x.rawProperty(x.screen.Root, x.namedAtom("_NET_CLIENT_LIST_STACKING"))
-	for at := len(stack) - 4; at >= 0; at -= 4 {
-		window := xproto.Window(xgb.Get32(stack[at:]))
+	for _, id := range slices.Backward(x.numbers(x.screen.Root, x.namedAtom("_NET_CLIENT_LIST_STACKING"))) {
+		window := xproto.Window(id)
 		title := string(x.rawProperty(window, name))
 		if slices.ContainsFunc(titles, func(part string) bool { return strings.Contains(title, part) }) {
 			return window, true

@@ -43,6 +43,9 @@ export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+/** Dialogs are children of the body; a search of the whole page would take a while under a long question. */
+export const dialogIsOpen = () => [...document.body.children].some((child) => child.matches('dialog[open]'));
+
 /**
  * Runs `end` when the signal aborts, or now if it has.
  * @param {AbortSignal | undefined} signal

@@ -5,6 +5,7 @@ import { Emitter, onAbort } from './dom.js';
 import { Draft } from './draft.js';
 import { Problem } from './i18n.js';
 import { notify, onMessage, whenOnline } from './live.js';
+import { model } from './model.js';
 
 /**
  * @typedef {object} Followed
@@ -41,8 +42,11 @@ export function follow(id, signal) {
     });
     draft.changed.on(() => followed.changed.emit(), signal);
     onMessage('gone', (message) => message.id === id && reject(new Problem(message.error)), signal);
-    onMessage('question', (message) => {
-      if (message.id !== id) return;
+    onMessage('question', (message) => message.id === id && take(message), signal);
+    if (model.ahead?.question.id === id) take(model.ahead);
+
+    /** @param {Partial<Followed>} message */
+    function take(message) {
       followed.settings = message.settings ?? followed.settings;
       if (message.state) {
         followed.state = message.state;
@@ -52,7 +56,7 @@ export function follow(id, signal) {
       if (!followed.state || !followed.settings) return;
       resolve(followed);
       followed.changed.emit();
-    }, signal);
+    }
   });
 }
 
@@ -63,6 +67,7 @@ export function follow(id, signal) {
  * @returns {Promise<import('./types.js').Question>}
  */
 export function fetchQuestion(id, signal) {
+  if (model.ahead?.question.id === id) return Promise.resolve(model.ahead.question);
   const fetched = new AbortController();
   return new Promise((resolve, reject) => {
     whenOnline(() => api('GET', `/api/questions/${encodeURIComponent(id)}`, undefined, signal).then(

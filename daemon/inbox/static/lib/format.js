@@ -13,8 +13,14 @@ export function formatBytes(bytes) {
   return `${amount.toFixed(amount < 10 ? 1 : 0)} ${['KB', 'MB', 'GB'][power - 1]}`;
 }
 
+/** @type {Record<string, Intl.DateTimeFormat>} Making one is slow. */
+const dateFormats = {};
+
 /** @param {number | string} when */
-export const formatDate = (when) => new Date(when).toLocaleString(locale(), { dateStyle: 'medium', timeStyle: 'short' });
+export function formatDate(when) {
+  dateFormats[locale()] ??= new Intl.DateTimeFormat(locale(), { dateStyle: 'medium', timeStyle: 'short' });
+  return dateFormats[locale()].format(new Date(when));
+}
 
 /** @param {number} when */
 function formatAge(when) {

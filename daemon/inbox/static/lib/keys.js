@@ -1,4 +1,4 @@
-import { onAbort } from './dom.js';
+import { dialogIsOpen, onAbort } from './dom.js';
 
 /**
  * @typedef {object} Binding
@@ -75,7 +75,7 @@ function matches(keys, event) {
 }
 
 document.addEventListener('keydown', (event) => {
-  if (event.defaultPrevented || isComposing(event) || document.querySelector('dialog:modal')) return;
+  if (event.defaultPrevented || isComposing(event) || dialogIsOpen()) return;
   const binding = [...bindings].findLast(({ keys }) => [keys].flat().some((one) => matches(one, event)));
   if (!binding) return;
   event.preventDefault();

@@ -10,7 +10,7 @@ import { Reader } from './reader.js';
 
 /** @typedef {{rows: import('../lib/types.js').Row[], next: string}} Page */
 
-const typingPause = 120;
+const typingPause = 60;
 
 /**
  * @param {import('./shell.js').Frame} frame
@@ -19,14 +19,13 @@ const typingPause = 120;
 export function showHistory(frame, target) {
   const { signal } = frame;
   const loading = new Latest(signal);
-  const list = new List({ label: 'inbox.history', signal, onChoose: choose });
+  const list = new List({ label: 'inbox.history', signal, onChoose: choose, onEnd: () => next && !busy && load('older') });
   const reader = new Reader(frame, { list, placeholder: () => ['history', t('inbox.history'), t('past.choose')], onChoose: (id) => choose(id, true) });
   const search = h('input', { class: 'input', type: 'search', spellcheck: false, oninput: searchSoon, onkeydown: onSearchKey });
-  const note = h('p', { class: 'list-note', role: 'status' });
-  const older = h('button', { class: 'button quiet small', hidden: true, onclick: () => load('older') });
   const actions = h('div', { class: 'side-actions' });
   let next = '';
   let timer = 0;
+  let busy = 0;
   /** The search that the rows on screen came from. */
   let searched = '';
 
@@ -45,15 +44,15 @@ export function showHistory(frame, target) {
     const text = search.value;
     if (text !== searched) which = 'first';
     const query = new URLSearchParams({ search: text, after: which === 'older' ? next : '' });
+    busy++;
     /** @type {Page} */
-    const page = await api('GET', `/api/history?${query}`, undefined, loading.next());
+    const page = await api('GET', `/api/history?${query}`, undefined, loading.next()).finally(() => busy--);
     const overlap = which === 'newer' && page.next ? list.rows.findIndex((row) => row.id === page.rows.at(-1)?.id) : -1;
     if (overlap < 0) next = page.next;
     searched = text;
     list.show(which === 'older' ? [...list.rows, ...page.rows] : [...page.rows, ...(overlap < 0 ? [] : list.rows.slice(overlap + 1))]);
-    if (which === 'first') list.element.parentElement?.scrollTo(0, 0);
-    older.hidden = !next;
-    note.textContent = list.rows.length > 0 ? '' : t(text.trim() ? 'past.no_match' : 'past.empty');
+    if (which === 'first') list.scroller.scrollTo(0, 0);
+    list.note.textContent = list.rows.length > 0 ? '' : t(text.trim() ? 'past.no_match' : 'past.empty');
     if (which === 'first' && reader.id && !list.rows.some((row) => row.id === reader.id)) choose(list.rows[0]?.id ?? '', false);
     else if (!reader.id && list.rows.length > 0) choose(list.rows[0].id, false);
   }
@@ -81,7 +80,6 @@ export function showHistory(frame, target) {
 
   function drawLabels() {
     search.placeholder = search.ariaLabel = t('past.search');
-    older.textContent = t('past.older');
     const action = (/** @type {string} */ picture, /** @type {string} */ text, /** @type {string} */ label, /** @type {string} */ keys, /** @type {() => unknown} */ onclick) =>
       h('button', { class: 'button quiet small', 'aria-label': t(label), title: keyHint(t(label), keys), onclick }, icon(picture), text);
     fill(actions, action('download', 'Markdown', 'past.export_markdown', 'Alt+E', () => exportAs('md')),
@@ -91,17 +89,12 @@ export function showHistory(frame, target) {
 
   drawLabels();
   languageChanged.on(drawLabels, signal);
-  fill(frame.side, h('search', { class: 'side-search' }, icon('search'), search), actions, h('div', { class: 'side-scroll' }, note, list.element, older));
+  fill(frame.side, h('search', { class: 'side-search' }, icon('search'), search), actions, list.scroller);
   frame.reveal(target ? 'main' : 'side');
   choose(target, Boolean(target));
   if (!target) search.focus();
 
-  const end = new IntersectionObserver(([entry]) => entry.isIntersecting && next && load('older'));
-  end.observe(older);
-  onAbort(signal, () => {
-    end.disconnect();
-    clearTimeout(timer);
-  });
+  onAbort(signal, () => clearTimeout(timer));
   subscribe('history', '', () => load('newer'), signal);
   // Clearing the history from a terminal changes no question, so the feed does not tell.
   addEventListener('focus', () => load('newer').catch(() => {}), { signal });

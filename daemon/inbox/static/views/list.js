@@ -1,14 +1,17 @@
 // The list beside the reader, for open questions and for the history.
 
-import { fill, h } from '../lib/dom.js';
+import { fill, h, onAbort } from '../lib/dom.js';
 import { age, originName } from '../lib/format.js';
 import { languageChanged, t } from '../lib/i18n.js';
 import { bindKey } from '../lib/keys.js';
 
 /** @typedef {import('../lib/types.js').Row} Row */
 
+/** Rows are drawn this many at a time, as the scroll or the choice nears them. */
+const batch = 50;
+
 /** @type {Record<string, string>} */
-export const statusTones = { answered: 'ok', finished: 'ok', auto_replied: 'warn' };
+const statusTones = { answered: 'ok', finished: 'ok', auto_replied: 'warn' };
 
 /** @param {Row} row */
 function rowContent(row) {
@@ -33,14 +36,25 @@ export class List {
   #items = new Map();
   #chosen = '';
   #onChoose;
+  #limit = batch;
+  #end = h('div', { class: 'list-end' });
+  #nearEnd;
 
   /**
-   * @param {{label: string, signal: AbortSignal, onChoose: (id: string, enter: boolean) => void}} options
-   *   `enter`: the focus should move on to the question.
+   * @param {{label: string, signal: AbortSignal, onChoose: (id: string, enter: boolean) => void, onEnd?: () => void}} options
+   *   `enter`: the focus should move on to the question. `onEnd`: the last row is in sight.
    */
-  constructor({ label, signal, onChoose }) {
+  constructor({ label, signal, onChoose, onEnd }) {
     this.#onChoose = onChoose;
     this.element = h('div', { class: 'list', role: 'listbox', tabindex: 0, 'aria-label': t(label), onkeydown: this.#onKey });
+    this.note = h('p', { class: 'list-note', role: 'status' });
+    this.scroller = h('div', { class: 'side-scroll' }, this.note, this.element, this.#end);
+    this.#nearEnd = new IntersectionObserver((sightings) => {
+      if (!sightings.at(-1)?.isIntersecting) return;
+      if (this.#limit < this.rows.length) this.#drawUpTo(this.#limit + batch);
+      else onEnd?.();
+    }, { root: this.scroller, rootMargin: '400px' });
+    onAbort(signal, () => this.#nearEnd.disconnect());
     languageChanged.on(() => {
       this.element.ariaLabel = t(label);
       for (const { row, element } of this.#items.values()) fill(element, rowContent(row));
@@ -55,6 +69,13 @@ export class List {
    */
   show(rows) {
     this.rows = rows;
+    this.#drawUpTo(this.#limit);
+  }
+
+  /** @param {number} limit */
+  #drawUpTo(limit) {
+    this.#limit = limit;
+    const rows = this.rows.slice(0, limit);
     const ids = new Set(rows.map((row) => row.id));
     for (const [id, { element }] of this.#items) {
       if (!ids.has(id) && this.#items.delete(id)) element.remove();
@@ -65,6 +86,9 @@ export class List {
       if (element === place) place = place.nextElementSibling;
       else this.element.insertBefore(element, place);
     }
+    // Observing afresh reports an end that never left the screen.
+    this.#nearEnd.unobserve(this.#end);
+    this.#nearEnd.observe(this.#end);
   }
 
   /** @param {Row} row */
@@ -88,6 +112,8 @@ export class List {
   choose(id) {
     this.#items.get(this.#chosen)?.element.setAttribute('aria-selected', 'false');
     this.#chosen = id;
+    const index = this.rows.findIndex((row) => row.id === id);
+    if (index >= this.#limit) this.#drawUpTo(index + batch);
     const element = this.#items.get(id)?.element;
     this.element.setAttribute('aria-activedescendant', element?.id ?? '');
     element?.setAttribute('aria-selected', 'true');

@@ -1,7 +1,7 @@
 // The open questions, and the rules for which one is on screen: it changes by itself
 // only when no hands are on it.
 
-import { fill, h } from '../lib/dom.js';
+import { dialogIsOpen, fill, setText } from '../lib/dom.js';
 import { follow } from '../lib/follow.js';
 import { languageChanged, t } from '../lib/i18n.js';
 import { notify, onMessage } from '../lib/live.js';
@@ -50,7 +50,6 @@ async function reportDelivery({ id, client }) {
 export function showQuestions(frame, target, unasked) {
   const { signal } = frame;
   const list = new List({ label: 'inbox.open_questions', signal, onChoose: (id, enter) => choose(id, { enter }) });
-  const nothingOpen = h('p', { class: 'list-note' });
   const reader = new Reader(frame, {
     list,
     placeholder: () => model.loaded && ['done', t('inbox.empty'), t('inbox.empty.hint')],
@@ -79,7 +78,7 @@ export function showQuestions(frame, target, unasked) {
 
   /** @param {string} id */
   const bringUp = (id) => choose(id, { unasked: true, enter: !frame.side.contains(document.activeElement) || list.rows.length < 2 });
-  const handsOff = () => !reader.holdsWords && !document.querySelector('dialog:modal') && performance.now() - typedAt > typingPause;
+  const handsOff = () => !reader.holdsWords && !dialogIsOpen() && performance.now() - typedAt > typingPause;
 
   function afterEnding() {
     const { question, followed } = reader;
@@ -120,7 +119,7 @@ export function showQuestions(frame, target, unasked) {
   }
 
   function drawNote() {
-    nothingOpen.textContent = model.loaded && model.rows.length === 0 ? t('inbox.none_open') : '';
+    setText(list.note, model.loaded && model.rows.length === 0 ? t('inbox.none_open') : '');
   }
 
   function start() {
@@ -132,7 +131,7 @@ export function showQuestions(frame, target, unasked) {
     onMessage('offer', (message) => handsOff() && bringUp(message.target), signal);
   }
 
-  fill(frame.side, h('div', { class: 'side-scroll' }, nothingOpen, list.element));
+  fill(frame.side, list.scroller);
   languageChanged.on(drawNote, signal);
   if (model.loaded) return start();
   const loading = new AbortController();

@@ -11,10 +11,8 @@ import { model } from '../lib/model.js';
 import { toast } from '../lib/toast.js';
 import { logo } from './attention.js';
 import { showHelp } from './help.js';
-import { showHistory } from './history.js';
 import { showQuestions } from './questions.js';
 import { readerProject } from './reader.js';
-import { showSettings } from './settings.js';
 
 /**
  * @typedef {object} Frame What a view is given.
@@ -25,10 +23,13 @@ import { showSettings } from './settings.js';
  * @property {(pane: 'side' | 'main') => void} reveal Chooses the pane that a narrow window shows.
  */
 
+/** @typedef {(frame: Frame, target: string, unasked: boolean) => void} View */
+
+/** @type {Record<string, {icon: string, label: string, keys: string, show?: View, load?: () => Promise<View>}>} */
 const views = {
   questions: { icon: 'inbox', label: 'inbox.questions', keys: 'Alt+I', show: showQuestions },
-  history: { icon: 'history', label: 'inbox.history', keys: 'Alt+H', show: showHistory },
-  settings: { icon: 'settings', label: 'inbox.settings', keys: 'Alt+S', show: showSettings },
+  history: { icon: 'history', label: 'inbox.history', keys: 'Alt+H', load: async () => (await import('./history.js')).showHistory },
+  settings: { icon: 'settings', label: 'inbox.settings', keys: 'Alt+S', load: async () => (await import('./settings.js')).showSettings },
 };
 
 const nav = h('nav', { class: 'nav' });
@@ -40,29 +41,38 @@ const banners = h('div', { class: 'banners', role: 'alert' });
 const app = h('div', { class: 'app' }, banners, nav, side, main, foot);
 const showing = new Latest();
 
-/** @type {keyof views} */
 let current = 'questions';
+let remembering = 0;
+
+/** @param {string} place Noted after a pause, since browsers ration changes of address. */
+function remember(place) {
+  clearTimeout(remembering);
+  remembering = setTimeout(() => history.replaceState(null, '', `/#${new URLSearchParams({ show: `${current}/${place}` })}`), 100);
+}
 
 /**
  * @param {string} target A question's id, a view's name, or "history/ID".
  * @param {{unasked?: boolean}} [options]
  */
-function go(target, { unasked = false } = {}) {
+async function go(target, { unasked = false } = {}) {
   const [name, ...rest] = target.split('/');
-  current = name === 'history' || name === 'settings' || name === 'questions' ? name : 'questions';
+  current = Object.hasOwn(views, name) ? name : 'questions';
   const signal = showing.next();
   fill(side);
   fill(main);
   drawNav();
   /** @type {Frame} */
-  const frame = {
-    side, main, signal,
-    remember: (place) => history.replaceState(null, '', `/#${new URLSearchParams({ show: `${current}/${place}` })}`),
-    reveal: (pane) => (app.dataset.pane = pane),
-  };
-  frame.remember('');
+  const frame = { side, main, signal, remember, reveal: (pane) => (app.dataset.pane = pane) };
+  remember('');
   frame.reveal('main');
-  views[current].show(frame, name === current ? rest.join('/') : target, unasked);
+  const show = views[current].show ?? await views[current].load?.().catch(unavailable);
+  if (!signal.aborted) show?.(frame, name === current ? rest.join('/') : target, unasked);
+}
+
+/** A browser never tries a failed module again, so the page starts afresh once the daemon is back. */
+function unavailable() {
+  connection.changed.on(() => connection.status === 'online' && location.reload());
+  return undefined;
 }
 
 function drawNav() {
