@@ -4,6 +4,7 @@ package install
 
 import (
 	"encoding/json"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -101,4 +102,13 @@ func TestDoctorOnADesktop(t *testing.T) {
 	_, err := desktop.Bus.RequestName("org.kde.StatusNotifierWatcher", 0)
 	harness.Must(t, err)
 	contains(t, examine(t, doctor(app), 0), "popup ok", "zenity, version", "tray ok", "notifications ok")
+}
+
+func TestDoctorOnAListenerWhosePortIsTaken(t *testing.T) {
+	t.Parallel()
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	harness.Must(t, err)
+	defer taken.Close()
+	app := newUser(t).Configure("popup: never\nremote: {listen: '" + taken.Addr().String() + "'}\n")
+	contains(t, examine(t, doctor(app), 1), "remote broken: Cannot listen on "+taken.Addr().String())
 }

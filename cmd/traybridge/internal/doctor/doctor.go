@@ -115,9 +115,10 @@ func (r *report) checkDaemon(ctx context.Context, daemon *rpc.Client, startedNow
 	}
 	if welcome.Headless {
 		r.on("desktop").fine(i18n.T("doctor.desktop.headless"))
-		return
+	} else {
+		r.checkDesktop(surroundings, status.Reachable)
 	}
-	r.checkDesktop(surroundings, status.Reachable)
+	r.checkRemote(ctx, daemon)
 }
 
 func (r *report) checkSettings(dirs paths.Dirs) {
