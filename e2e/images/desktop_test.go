@@ -43,6 +43,9 @@ func TestOnADesktopAScreenshotLacksOurWindowAndAPastedFileKeepsItsPath(t *testin
 	in.Click("button", "Take a screenshot")
 	in.WaitFor(".annotator-size", "1366 × 768")
 	harness.Eventually(t, "the inbox to come back", window.Active)
+	in.Until("document.hasFocus()")
+	desk.Xdotool("key", "h")
+	in.WaitFor("[aria-pressed=true]", "Cover")
 	if saved := in.savedFiles(); len(saved) > 0 {
 		t.Errorf("saved before the user could cover anything: %v", saved)
 	}
