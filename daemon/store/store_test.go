@@ -185,7 +185,7 @@ func TestBadFileIsRefusedAndLeftAlone(t *testing.T) {
 			_, err = opened.OpenQuestions()
 			check(opened.Close())
 		}
-		if !i18n.HasKey(err, test.key) || !bytes.Equal(must(os.ReadFile(path)), test.data) {
+		if !i18n.HasKey(err, test.key) || !bytes.HasPrefix(must(os.ReadFile(path)), test.data) { // on Windows bbolt pads a file as it opens it
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

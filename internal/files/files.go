@@ -19,7 +19,11 @@ func Text(data []byte) (string, error) {
 
 // ReadText reads a file through Text.
 func ReadText(path string) (string, error) {
-	data, err := os.ReadFile(path)
+	var data []byte
+	err := whileBusy(func() (err error) {
+		data, err = os.ReadFile(path)
+		return err
+	})
 	if err != nil {
 		return "", err
 	}
@@ -32,7 +36,7 @@ func Replace(path string, data []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	return atomic.WriteFile(path, bytes.NewReader(data))
+	return whileBusy(func() error { return atomic.WriteFile(path, bytes.NewReader(data)) })
 }
 
 // ReadTextIfExists treats a missing file as an empty one.

@@ -1,0 +1,5 @@
+//go:build unix
+
+package files
+
+func whileBusy(try func() error) error { return try() }
