@@ -6,9 +6,9 @@ WINE_PACKAGES = ./dialogs ./daemon/runner ./internal/desktop ./internal/files ./
 
 .PHONY: wine wine-root
 
-wine-root: $(WINE_ROOT)/usr/bin/wine ## Install Debian 13 with Wine in WINE_ROOT
+wine-root: $(WINE_ROOT)/usr/bin/wine-stable ## Install Debian 13 with Wine in WINE_ROOT
 
-$(WINE_ROOT)/usr/bin/wine:
+$(WINE_ROOT)/usr/bin/wine-stable:
 	debootstrap --variant=minbase trixie $(WINE_ROOT) $(DEBIAN_MIRROR)
 	DEBIAN_FRONTEND=noninteractive chroot $(WINE_ROOT) \
 		apt-get install -y --no-install-recommends wine wine64 fonts-liberation fonts-wqy-microhei

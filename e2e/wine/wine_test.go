@@ -34,6 +34,7 @@ func newUserIn(t *testing.T, folder string) user {
 	t.Cleanup(func() {
 		if t.Failed() {
 			u.screenshot("failure")
+			t.Log(u.run("wine", "tasklist"))
 		}
 		if output, err := u.command("traybridge.exe", "stop").CombinedOutput(); err != nil {
 			t.Errorf("stop: %v: %s", err, output)
@@ -67,10 +68,16 @@ func (u user) startDaemon() int {
 	u.awaitNoTray()
 	u.occupyPipe()
 	harness.Eventually(u.T, "the tray icon", func() bool { return len(windows("--class", trayClass)) > 0 })
-	output, err := u.command("traybridge.exe", "status", "--json").Output()
-	harness.Must(u.T, err)
+	return u.awaitDaemon()
+}
+
+// awaitDaemon asks again if it overtook occupyPipe, and so was the client that hangs.
+func (u user) awaitDaemon() int {
 	var status struct{ PID int }
-	harness.Must(u.T, json.Unmarshal(output, &status))
+	harness.Eventually(u.T, "the daemon", func() bool {
+		output, err := u.command("traybridge.exe", "status", "--json").Output()
+		return err == nil && json.Unmarshal(output, &status) == nil
+	})
 	return status.PID
 }
 
@@ -182,7 +189,7 @@ func TestDialogOutlivesAKilledDaemon(t *testing.T) {
 
 func TestEscInChineseApprovesNothing(t *testing.T) {
 	t.Setenv("LC_ALL", "zh_CN.UTF-8") // Wine makes this the language of Windows
-	u := newUserIn(t, "home") // and, as that locale is not installed, reads file names as ASCII
+	u := newUserIn(t, "home")         // and, as that locale is not installed, reads file names as ASCII
 	if help, _ := u.command("traybridge.exe", "--help").Output(); !strings.Contains(string(help), "智能体") {
 		t.Errorf("the system's language was not followed: %s", help)
 	}
@@ -239,5 +246,23 @@ func TestLeavesAConsoleOfItsOwn(t *testing.T) {
 		return len(windows("--class", trayClass)) > 0 && len(windows("--class", "conhost.exe")) == 0
 	})
 	u.occupyPipe()
-	harness.Eventually(t, "the daemon", func() bool { return u.command("traybridge.exe", "status").Run() == nil })
+	u.awaitDaemon()
+}
+
+func TestLongTextAndManyOptionsScroll(t *testing.T) {
+	u := newUser(t)
+	var steps, options []string
+	for n := 1; n <= 60; n++ {
+		steps = append(steps, fmt.Sprintf("%d. Step %[1]d of the plan", n))
+		options = append(options, fmt.Sprint("Option ", n))
+	}
+	call := u.ask(strings.Join(steps, "\n"), options...)
+	u.awaitDialog()
+	u.writeSlowly("the last")
+	u.keys("shift+Tab", "space", "Tab", "Tab", "space") // the last option, then the first quick reply
+	u.screenshot("long")
+	u.keys("ctrl+Return")
+	if result := call.Result(); !strings.HasPrefix(result.Feedback, "Option 60\n\nthe last\n") {
+		t.Errorf("the agent got %s", result.Text)
+	}
 }

@@ -1,7 +1,6 @@
 // Finds the default browser on macOS, and raises or minimises one of its windows.
 // Run by `osascript -l JavaScript` with the arguments: path | raise TITLE… | minimise TITLE…
 /* global ObjC, $, Application */
-/* exported run */
 
 ObjC.import("AppKit");
 
@@ -18,6 +17,7 @@ function setMinimised(window, minimised) {
 }
 
 /** @param {string[]} args */
+// eslint-disable-next-line no-unused-vars -- osascript calls it
 function run([verb, ...titles]) {
   const bundle = $.NSWorkspace.sharedWorkspace.URLForApplicationToOpenURL($.NSURL.URLWithString("http://localhost/"));
   if (bundle.isNil()) return "";

@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 
 	"golang.org/x/sys/windows"
 
@@ -24,7 +25,7 @@ func spawnDetached(program string, args, environment []string, dir string, outpu
 		return err
 	}
 	cmd := exec.Command(program, append([]string{RelaunchCommand}, args...)...)
-	cmd.Env, cmd.Dir, cmd.Stdout, cmd.Stderr = append(login, environment...), dir, output, output
+	cmd.Env, cmd.Dir, cmd.Stdout, cmd.Stderr = slices.Concat(login, environment), dir, output, output
 	if cmd, err = win32.StartDetached(cmd); err != nil {
 		return err
 	}
