@@ -21,7 +21,7 @@ test: tools
 	go test -race -count=1 -timeout 14m ./... $(TESTFLAGS)
 
 lint: tools node_modules
-	golangci-lint run --build-tags soak ./...
+	golangci-lint run --build-tags soak,wine ./...
 	npm run --silent lint
 
 node_modules: package-lock.json
@@ -35,8 +35,10 @@ BENCH ?= .
 $(CURDIR)/.tools/peer/node_modules/.bin/mcp-feedback-enhanced:
 	npm install --no-audit --no-fund --prefix .tools/peer mcp-feedback-enhanced@1.2.23
 
-bench: tools $(PEER)
+# COMPARE may name another harness, which then runs with both programs and the peer on PATH.
+bench: tools build $(PEER)
 	PEER=$(PEER) go test -p 1 -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 60m ./e2e/...
+	$(if $(COMPARE),PATH="$(CURDIR)/bin:$(dir $(PEER)):$$PATH" $(COMPARE))
 
 soak:
 	go test -tags soak -run TestSoak -count=1 -v -timeout 20m ./e2e/core
