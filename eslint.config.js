@@ -5,6 +5,8 @@ export default [
   { ignores: ['bin/', 'dist/', '.tools/'] },
   js.configs.recommended,
   { files: ['**/*.js'], languageOptions: { globals: globals.browser } },
+  // Scripts that osascript runs on macOS.
+  { files: ['dialogs/*.js', 'internal/**/*.js'], languageOptions: { sourceType: 'script' } },
   { files: ['**/*.cjs'], languageOptions: { globals: globals.node }, rules: { 'no-redeclare': ['error', { builtinGlobals: false }] } },
   {
     rules: {

@@ -34,6 +34,7 @@ func TestScreenshots(t *testing.T) {
 	}
 	s := open(t)
 	shoot := func(name string) {
+		s.Call("Input.dispatchMouseEvent", harness.Args{"type": "mouseMoved", "x": 0, "y": 0})
 		s.Eval(`Promise.all(document.getAnimations().map((animation) => animation.finished))`)
 		s.Screenshot(filepath.Join(*screenshots, name+".png"))
 	}
@@ -58,7 +59,7 @@ func TestScreenshots(t *testing.T) {
 	ask(claude, "docs-site", "Three pages link to the old `/v1` API. Redirect them, or rewrite the links?", "Redirect", "Rewrite")
 	ask(codex, "infra", "The plan replaces the load balancer, which drops connections for about 40 seconds. Apply it now?")
 
-	s.Resize(1180, 860)
+	s.Resize(1180, 900)
 	s.Click(".item", "Checkout now")
 	showing(s.Page, "Checkout now")
 	s.Press("Alt+1")
@@ -72,10 +73,7 @@ func TestScreenshots(t *testing.T) {
 
 	s.Prefer("light")
 	s.Resize(1180, 760)
-	s.Press("Alt+/")
-	s.WaitFor("dialog")
-	shoot("inbox-keys")
-	s.Press("Escape", "Ctrl+Enter")
+	s.Press("Ctrl+Enter")
 	first.Result()
 	s.Click(".toast")
 	s.Press("Alt+h")
@@ -90,9 +88,10 @@ func TestScreenshots(t *testing.T) {
 	for _, listing := range s.app.List() {
 		s.app.Run("answer", listing.ID, "--dismiss")
 	}
+	s.Press("Alt+i")
+	s.WaitFor(".placeholder")
 	ask(s.shim, "商城", chineseReport)
 	ask(claude, "文档站", "有三个页面还链接到旧的 `/v1` 接口。要重定向，还是改写链接？", "重定向", "改写链接")
-	s.Press("Alt+i")
 	showing(s.Page, "支付超时")
 	s.Press("Alt+2")
 	s.Type("保留 24 小时就够了。")

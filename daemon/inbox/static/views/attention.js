@@ -39,7 +39,7 @@ async function chime() {
 function greet(added) {
   const newest = added.at(-1);
   if (!newest) return;
-  announce(t('inbox.new_question', { origin: originName(newest), excerpt: newest.excerpt }));
+  announce(`${t('inbox.new_question', { origin: originName(newest) })}: ${newest.excerpt}`);
   if (!model.settings.sound || !navigator.userActivation?.hasBeenActive) return;
   // One chime for many windows or a burst of questions; after the paint, since starting audio is slow.
   navigator.locks.request('chime', { ifAvailable: true }, (lock) => lock && new Promise((resolve) => setTimeout(resolve, 50)).then(chime));

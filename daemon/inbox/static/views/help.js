@@ -12,5 +12,5 @@ export function showHelp() {
   const ordered = [...all.filter(({ signal }) => signal), ...all.filter(({ signal }) => !signal)];
   const sendFirst = ordered.toSorted((a, b) => Number(b.keys === 'Mod+Enter') - Number(a.keys === 'Mod+Enter'));
   const rows = sendFirst.map(({ keys, label }) => h('div', null, h('dt', null, t(label)), h('dd', null, [keys].flat().map(caps))));
-  openDialog({ title: t('keys.title'), class: 'help' }, h('dl', { tabindex: 0, autofocus: true }, rows), h('p', { class: 'muted' }, t('keys.note')));
+  openDialog({ title: t('keys.title'), class: 'help' }, h('dl', null, rows), h('p', { class: 'muted' }, t('keys.note')));
 }

@@ -4,11 +4,12 @@
 import { dialogIsOpen, fill, setText } from '../lib/dom.js';
 import { follow } from '../lib/follow.js';
 import { languageChanged, t } from '../lib/i18n.js';
-import { notify, onMessage } from '../lib/live.js';
+import { onMessage } from '../lib/live.js';
 import { model } from '../lib/model.js';
 import { toast } from '../lib/toast.js';
 import { List } from './list.js';
 import { Reader } from './reader.js';
+import { stepAside } from './window.js';
 
 /** Keys this recent may be the start of a sentence. */
 const typingPause = 2000;
@@ -96,7 +97,7 @@ export function showQuestions(frame, target, unasked) {
   function stepAsideIfDone() {
     if (endedHere !== reader.id || !reader.followed?.state.handedOver) return;
     endedHere = '';
-    notify('done');
+    stepAside();
   }
 
   /** @param {import('../lib/types.js').Row[]} added */

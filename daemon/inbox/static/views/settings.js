@@ -61,7 +61,9 @@ export function showSettings(frame, project) {
   /** @param {string} folder */
   function chooseProject(folder) {
     frame.remember(project = folder);
-    frame.main.querySelector('.settings-scroll')?.scrollTo(0, 0);
+    // The controls on screen still write to the last scope.
+    Object.assign(frame.main.querySelector('.settings-scroll') ?? {}, { inert: true, scrollTop: 0 });
+    drawnFor = '';
     return load();
   }
 

@@ -130,7 +130,7 @@ export function startShell(target, options) {
   connection.changed.on(drawBanners);
   model.rowsChanged.on(([added]) => {
     count.textContent = model.rows.length > 0 ? String(model.rows.length) : '';
-    if (added && current !== 'questions') toast(t('inbox.new_question', { origin: originName(added), excerpt: added.excerpt }));
+    if (added && current !== 'questions') toast(t('inbox.new_question', { origin: originName(added) }));
   });
   model.settingsChanged.on(() => {
     drawBanners();

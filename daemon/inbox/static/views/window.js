@@ -11,6 +11,11 @@ function reportFocus() {
   notify('focus', { focused: document.hasFocus() && !document.hidden });
 }
 
+/** Lets the daemon minimise a window that came up by itself; never a browser with the user's other tabs. */
+export function stepAside() {
+  if (isAppWindow()) notify('done');
+}
+
 function restoreSize() {
   const [width, height] = JSON.parse(localStorage.getItem('size') ?? 'null') ?? firstSize;
   resizeTo(Math.min(width, screen.availWidth), Math.min(height, screen.availHeight));
