@@ -50,7 +50,7 @@ func (s *Server) serveWindow(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return
 	}
-	defer conn.CloseNow()
+	defer func() { _ = conn.CloseNow() }()
 	conn.SetReadLimit(3 * web.MaxBodyBytes) // a draft comes with the texts that it replaces
 
 	page := &window{server: s, conn: conn, feeds: map[int]context.CancelFunc{}, focused: r.FormValue("focused") == "true"}

@@ -14,7 +14,7 @@ import (
 const (
 	maxParseTime  = 5 * time.Second
 	maxDepth      = 100
-	maxBlockMarks = 4000 // emphasis, link and code marks in one paragraph
+	maxBlockMarks = 4000 // emphasis, link, code and escape marks in one paragraph
 	maxTableCells = 200_000
 )
 
@@ -53,7 +53,7 @@ func (b *bounded) SetOpenedBlocks(blocks []parser.Block) {
 // inlineGuard sees every inline mark first, and parses none.
 type inlineGuard struct{}
 
-func (inlineGuard) Trigger() []byte { return []byte("*_~[]`<") }
+func (inlineGuard) Trigger() []byte { return []byte("*_~[]`<\\") }
 
 func (inlineGuard) Parse(block ast.Node, _ text.Reader, context parser.Context) ast.Node {
 	state := context.(*bounded)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"html"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,6 +21,8 @@ const (
 type highlighter struct {
 	bytesLeft int
 	spent     time.Duration
+	// unknown names are slow to look up: chroma tries each against every file pattern.
+	unknown []string
 }
 
 func (h *highlighter) write(out io.Writer, code, language string) {
@@ -29,7 +32,7 @@ func (h *highlighter) write(out io.Writer, code, language string) {
 	case isDiff(code, strings.ToLower(language)):
 		writeDiff(out, code)
 		return
-	case language != "" && len(code) <= h.bytesLeft && h.spent < highlightTime:
+	case language != "" && !slices.Contains(h.unknown, language) && len(code) <= h.bytesLeft && h.spent < highlightTime:
 		h.bytesLeft -= len(code)
 		code = h.writeTokens(out, code, language)
 	}
@@ -46,6 +49,7 @@ func (h *highlighter) writeTokens(out io.Writer, code, language string) (rest st
 	}()
 	lexer := lexers.Get(language)
 	if lexer == nil {
+		h.unknown = append(h.unknown, language)
 		return rest
 	}
 	next, err := lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, code)

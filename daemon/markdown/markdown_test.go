@@ -105,6 +105,7 @@ func TestTangledTextIsShownVerbatim(t *testing.T) {
 		"quotes":   strings.Repeat(">", 1<<20),
 		"lists":    strings.Repeat("- ", 1<<12) + "x",
 		"emphasis": strings.Repeat("*a_ ", 1<<18),
+		"escapes":  strings.Repeat(`\.`, 1<<19),
 		"links":    strings.Repeat("[", 1<<20),
 		"table":    strings.Repeat("|a", 5000) + "\n" + strings.Repeat("|-", 5000) + strings.Repeat("\nx", 5000),
 	} {

@@ -95,21 +95,26 @@ func BenchmarkInboxRoundTrip(b *testing.B) {
 	}
 }
 
-// BenchmarkInboxFirstLoad times a sign-in link, in a profile with nothing cached, to the first question being painted.
+// BenchmarkInboxFirstLoad times a sign-in link, in a profile with nothing cached, to the first
+// question being painted; then the same page loaded again.
 func BenchmarkInboxFirstLoad(b *testing.B) {
 	for _, count := range []int{1, 100, 1000} {
 		b.Run(fmt.Sprint(count, "-open"), func(b *testing.B) {
 			app := harness.New(b)
 			fillQueue(app, count)
-			var loads harness.Timings
+			var loads, reloads harness.Timings
 			for b.Loop() {
 				link, page := strings.TrimSpace(app.Run("open", "--print")), harness.OpenPage(b, "about:blank")
 				page.Call("Page.addScriptToEvaluateOnNewDocument", harness.Args{"source": probe + fmt.Sprintf("; window.shown = painted(%q, '')", firstBlock)})
+				time.Sleep(time.Second) // a new window keeps the browser's own processes busy for a moment
 				page.Do(chromedp.Navigate(link))
 				loads = append(loads, duration(page.Eval("await window.shown - performance.timeOrigin")))
+				page.Reload()
+				reloads = append(reloads, duration(page.Eval("await window.shown - performance.timeOrigin")))
 				page.Close()
 			}
 			loads.Report(b, "load", 50)
+			reloads.Report(b, "cached-load", 50)
 		})
 	}
 }

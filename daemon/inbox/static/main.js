@@ -26,8 +26,8 @@ onMessage('moved', async ({ from, url }) => {
 });
 
 await Promise.all([useLanguage(document.documentElement.lang), code && redeem(code).catch(() => {}), recoverDrafts()]);
+connect(); // first, so that the greeting travels while the frame is drawn
 history.replaceState(null, '', '/');
 startWindow(launched);
 startAttention();
 startShell(link.get('show') ?? '', { unasked: launched });
-connect();

@@ -9,8 +9,10 @@ const longestPause = 1500;
 const silenceLimit = 3000;
 const hangUpAfter = 30_000;
 
+/** @typedef {'connecting' | 'online' | 'offline' | 'signed-out'} Status */
+
 export const connection = {
-  /** @type {'connecting' | 'online' | 'offline' | 'signed-out'} */
+  /** @type {Status} */
   status: 'connecting',
   changed: new Emitter(),
 };
@@ -47,7 +49,7 @@ export function whenOnline(listener, signal) {
   if (!signal?.aborted) ifOnline();
 }
 
-/** @param {typeof connection.status} status */
+/** @param {Status} status */
 function setStatus(status) {
   if (connection.status === status) return;
   connection.status = status;

@@ -51,6 +51,7 @@ async function reportDelivery({ id, client }) {
 export function showQuestions(frame, target, unasked) {
   const { signal } = frame;
   const list = new List({ label: 'inbox.open_questions', signal, onChoose: (id, enter) => choose(id, { enter }) });
+  /** @type {Reader} */
   const reader = new Reader(frame, {
     list,
     placeholder: () => model.loaded && ['done', t('inbox.empty'), t('inbox.empty.hint')],
