@@ -77,7 +77,8 @@ func (p *Popups) settle(s *shown, result dialogs.Result, err error, closed bool)
 		p.reportUncollected(asked, s.Language)
 		return sequel{}
 	}
-	if s.prompt.Timeout > 0 && result.Action == dialogs.AddWords {
+	// An orphan may end before the rules have started.
+	if s.prompt.Timeout > 0 && result.Action == dialogs.AddWords && !s.orphan {
 		_ = p.parts.StopCountdown(s.ID) // the next dialog's hold stops the rule meanwhile
 	}
 	return afterDraft(s, result, stray)

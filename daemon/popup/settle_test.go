@@ -182,3 +182,16 @@ func TestQuittingClosesDialogsAndRestartingDoesNot(t *testing.T) {
 		s.onScreen()
 	})
 }
+
+func TestGoingOnToOwnWordsStopsTheCountdown(t *testing.T) {
+	play(t, func(s *stage) {
+		s.popups.SetPaused(true)
+		id := s.ask("q", options("a"))
+		s.queue.SetCountdown(id, &question.Countdown{Text: "carry on", At: time.Now().Add(time.Minute)})
+		s.popups.SetPaused(false)
+		s.onScreen("q").end(dialogs.Result{Action: dialogs.AddWords})
+		if words := s.onScreen("q"); words.Timeout != 0 || s.get(id).Countdown != nil {
+			s.Errorf("a time-out of %v, and the countdown %+v", words.Timeout, s.get(id).Countdown)
+		}
+	})
+}

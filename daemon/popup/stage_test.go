@@ -67,9 +67,10 @@ func play(t *testing.T, scene func(*stage)) {
 func (s *stage) start() {
 	s.popups = newOn(s, Parts{
 		Queue: s.queue, Settings: s, Inbox: s,
-		HasLogs: func(*question.Question) bool { return read(s, &s.hasLogs) },
-		Notice:  func(_, body string) { s.locked(func() { s.notices = append(s.notices, body) }) },
-		Icon:    func(custom string) string { return custom },
+		HasLogs:       func(*question.Question) bool { return read(s, &s.hasLogs) },
+		Notice:        func(_, body string) { s.locked(func() { s.notices = append(s.notices, body) }) },
+		StopCountdown: func(id string) error { s.queue.SetCountdown(id, nil); return nil },
+		Icon:          func(custom string) string { return custom },
 	})
 	ctx, cancel := context.WithCancel(context.Background())
 	go s.popups.Run(ctx)

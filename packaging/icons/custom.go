@@ -14,6 +14,7 @@ import (
 	_ "golang.org/x/image/webp"         // custom icons
 
 	"traybridge/internal/i18n"
+	"traybridge/internal/tidy"
 )
 
 const maxSide = 4096
@@ -24,6 +25,7 @@ func Load(path string) (image.Image, error) {
 	if path == "" {
 		return Default(), nil
 	}
+	defer tidy.Soon() // the picture may be a photograph
 	picture, err := read(path)
 	if err != nil {
 		return Default(), i18n.NewError("icon.unusable", "path", path, "cause", err)
