@@ -73,10 +73,9 @@ func (d *Daemon) status(context.Context) (rpc.Status, error) {
 func (d *Daemon) clearHistory() error {
 	// Once before, while the history still names the newest pictures.
 	_, _ = d.images.Clean(images.Cleaning{})
-	if err := d.store.ClearHistory(); err != nil {
+	if err := d.queue.ClearHistory(); err != nil {
 		return err
 	}
-	d.queue.ForgetEnded()
 	if _, err := d.images.Clean(images.Cleaning{}); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"syscall"
 
@@ -22,6 +23,7 @@ import (
 )
 
 func main() {
+	runtime.GOMAXPROCS(1) // it only forwards, and each further processor costs memory
 	var options tools.Options
 	flag.Usage = func() { fmt.Fprintln(os.Stderr, i18n.T("shim.help")) }
 	showVersion := flag.Bool("version", false, "")
@@ -61,6 +63,7 @@ func serve(options tools.Options) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	onParentExit(stop)
+	tidy.Soon()
 	return tools.ServeStdio(ctx, tools.NewServer(client, options), os.Stdin, os.Stdout, tidy.Soon)
 }
 

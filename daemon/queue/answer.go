@@ -106,6 +106,9 @@ func (q *Queue) offerFrom(id string, fromDraft func(question.Reply) question.Rep
 		if err != nil {
 			return err
 		}
+		if q.erased(id) {
+			return errUnknown(id) // it can keep no words
+		}
 		words := fromDraft(current.Draft)
 		if err := checkReply(current, words); err != nil {
 			return err

@@ -39,7 +39,7 @@ func (b *batch) add(request question.Request, ttl time.Duration) (*question.Ques
 		return nil, i18n.NewError("limit.open", "limit", question.MaxOpen)
 	}
 
-	at := now()
+	at := time.Now()
 	asked := &question.Question{
 		Asked: question.Asked{Request: request, Key: rand.Text(), AskedAt: at, ExpiresAt: at.Add(ttl)},
 		State: question.State{Agent: question.Attending, AgentSince: at},
@@ -69,6 +69,6 @@ func (b *batch) full() bool {
 }
 
 func end(ending *question.Question, status question.Status) {
-	ending.Outcome = &question.Outcome{Status: status, At: now()}
+	ending.Outcome = &question.Outcome{Status: status, At: time.Now()}
 	ending.Countdown = nil
 }

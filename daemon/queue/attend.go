@@ -28,7 +28,7 @@ func (q *Queue) Wait(ctx context.Context, id string, limit time.Duration) (*ques
 
 	q.mu.Lock()
 	e.waiters--
-	e.expectedUntil = now().Add(betweenWaits)
+	e.expectedUntil = time.Now().Add(betweenWaits)
 	latest := e.question
 	e.collected = !latest.Open()
 	q.schedule()
@@ -51,7 +51,7 @@ func (q *Queue) Wait(ctx context.Context, id string, limit time.Duration) (*ques
 
 // Poll notes that the asker looked in, and will again after interval.
 func (q *Queue) Poll(id string, interval time.Duration) {
-	q.adjust(id, func(e *entry) { e.expectedUntil = now().Add(interval + betweenWaits) })
+	q.adjust(id, func(e *entry) { e.expectedUntil = time.Now().Add(interval + betweenWaits) })
 	if live := q.live(id); live != nil && live.Agent != question.Attending {
 		q.setAttendance(id, question.Attending)
 	}
@@ -70,7 +70,7 @@ func (q *Queue) setAttendance(id string, attendance question.Attendance) {
 			return err
 		}
 		b.edit(current, func(edited *question.Question) {
-			edited.Agent, edited.AgentSince = attendance, now()
+			edited.Agent, edited.AgentSince = attendance, time.Now()
 			// In the same step, or a pop-up could open first and never count down.
 			if plan := q.hooks.Countdown; plan != nil && attendance == question.Attending && edited.Open() && edited.Draft.Empty() {
 				edited.Countdown = plan(edited)
@@ -105,9 +105,9 @@ func disconnect(orphan *question.Question) {
 	switch {
 	case orphan.Agent == question.Gone:
 	case orphan.Waits > 0:
-		orphan.Agent, orphan.AgentSince = question.Left, now()
+		orphan.Agent, orphan.AgentSince = question.Left, time.Now()
 	default:
-		orphan.Agent, orphan.AgentSince = question.Gone, now()
+		orphan.Agent, orphan.AgentSince = question.Gone, time.Now()
 	}
 }
 

@@ -129,7 +129,9 @@ func (b *batch) save() error {
 	}
 	questions := make([]*question.Question, 0, len(b.unsaved))
 	for id := range b.unsaved {
-		questions = append(questions, b.staged[id])
+		if !b.queue.erased(id) {
+			questions = append(questions, b.staged[id])
+		}
 	}
 	return b.queue.store.Save(questions)
 }

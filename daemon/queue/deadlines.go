@@ -10,7 +10,18 @@ const (
 	abandonAfter = 10 * time.Minute
 	// retrySave spaces out sweeps while the disk refuses them.
 	retrySave = 30 * time.Second
+	// takeOver lets a new daemon find its predecessor's dialogs before it abandons their questions.
+	takeOver = 5 * time.Second
 )
+
+// resumeClocks puts a stored question back on the monotonic clock, which all deadlines
+// follow. By the wall clock, a night's sleep or a corrected date would end a question
+// at the human's first key.
+func resumeClocks(loaded *question.Question) {
+	now := time.Now()
+	loaded.AskedAt, loaded.ExpiresAt = now.Add(loaded.AskedAt.Sub(now)), now.Add(loaded.ExpiresAt.Sub(now))
+	loaded.AgentSince = now.Add(max(loaded.AgentSince.Sub(now), takeOver-abandonAfter))
+}
 
 // deadline returns when the entry next changes by itself, and how.
 func (e *entry) deadline() (at time.Time, change func(*question.Question)) {
@@ -29,7 +40,7 @@ func (e *entry) deadline() (at time.Time, change func(*question.Question)) {
 
 func expire(open *question.Question)  { end(open, question.Expired) }
 func abandon(open *question.Question) { end(open, question.Abandoned) }
-func park(live *question.Question)    { live.Agent, live.AgentSince = question.Parked, now() }
+func park(live *question.Question)    { live.Agent, live.AgentSince = question.Parked, time.Now() }
 
 // schedule sets the one timer to the earliest deadline; an empty queue has none. q.mu is held.
 func (q *Queue) schedule() { q.scheduleAfter(0) }
@@ -45,7 +56,7 @@ func (q *Queue) scheduleAfter(atLeast time.Duration) {
 		}
 	}
 	if !earliest.IsZero() && !q.closed {
-		q.timer = time.AfterFunc(max(earliest.Sub(now()), atLeast), q.sweep)
+		q.timer = time.AfterFunc(max(time.Until(earliest), atLeast), q.sweep)
 	}
 }
 
@@ -54,7 +65,7 @@ func (q *Queue) sweep() {
 		q.mu.Lock()
 		defer q.mu.Unlock()
 		for id, e := range q.entries {
-			if at, change := e.deadline(); change != nil && !at.After(now()) && b.staged[id] == nil {
+			if at, change := e.deadline(); change != nil && !at.After(time.Now()) && b.staged[id] == nil {
 				b.edit(e.question, change)
 			}
 		}

@@ -18,7 +18,7 @@ func checkRequest(request *question.Request) error {
 	}
 	switch {
 	case request.ID == "" || len(request.ID) > maxIDBytes:
-		return i18n.NewError(question.ErrUnknown, "id", question.Excerpt(request.ID, 40))
+		return errUnknown(request.ID)
 	case len(request.Summary) > question.MaxTextBytes:
 		return i18n.NewError("limit.summary", "size", len(request.Summary))
 	case len(options) > question.MaxOptions:

@@ -4,7 +4,6 @@ package queue
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -21,6 +20,8 @@ type Store interface {
 	Get(id string) (*question.Question, error)
 	// Save writes all of the questions durably, or none.
 	Save(questions []*question.Question) error
+	// ClearHistory leaves no trace of any ended question.
+	ClearHistory() error
 }
 
 // Hooks let other parts take part in a question's life. Each is optional. They
@@ -42,6 +43,8 @@ type entry struct {
 	dialogs  int
 	// collected: a call has taken the outcome, and has yet to say that it was written.
 	collected bool
+	// erased: the history was cleared after it ended, so it is never saved again.
+	erased bool
 	// expectedUntil is when an asker between two calls stops counting as waiting.
 	expectedUntil time.Time
 }
@@ -73,6 +76,7 @@ func New(store Store, hooks Hooks) (*Queue, error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for _, loaded := range questions {
+		resumeClocks(loaded)
 		if loaded.Source != question.Polled {
 			// A shim that is still there calls again at once.
 			disconnect(loaded)
@@ -84,11 +88,8 @@ func New(store Store, hooks Hooks) (*Queue, error) {
 }
 
 func newEntry(held *question.Question) *entry {
-	return &entry{question: held, ended: make(chan struct{}), expectedUntil: now().Add(betweenWaits)}
+	return &entry{question: held, ended: make(chan struct{}), expectedUntil: time.Now().Add(betweenWaits)}
 }
-
-// now is wall-clock time, which goes on while the machine sleeps and survives the store.
-func now() time.Time { return time.Now().Round(0) }
 
 // Close refuses further changes, leaving open questions as they are for the next daemon.
 func (q *Queue) Close() {
@@ -131,7 +132,7 @@ func (q *Queue) Get(id string) (*question.Question, error) {
 		return nil, err
 	}
 	if stored == nil {
-		return nil, i18n.NewError(question.ErrUnknown, "id", question.Excerpt(id, 40))
+		return nil, errUnknown(id)
 	}
 	return q.Current(stored), nil
 }
@@ -168,11 +169,29 @@ func (q *Queue) adjust(id string, change func(*entry)) *entry {
 	return e
 }
 
-// ForgetEnded drops the ended questions that it still holds, after the history was cleared.
-func (q *Queue) ForgetEnded() {
+// ClearHistory erases the ended questions. An outcome on its way to an agent that is
+// between two calls still arrives, from memory alone.
+func (q *Queue) ClearHistory() error {
+	// No change may be under way, or saving it would bring a question back.
+	q.writer.Lock()
+	defer q.writer.Unlock()
+	if err := q.store.ClearHistory(); err != nil {
+		return err
+	}
+	defer q.changed.Fire()
 	q.mu.Lock()
-	maps.DeleteFunc(q.entries, func(_ string, e *entry) bool { return !e.question.Open() })
-	q.schedule()
-	q.mu.Unlock()
-	q.changed.Fire()
+	defer q.mu.Unlock()
+	for _, e := range q.entries {
+		e.erased = !e.question.Open()
+	}
+	return nil
+}
+
+func (q *Queue) erased(id string) (erased bool) {
+	q.adjust(id, func(e *entry) { erased = e.erased })
+	return erased
+}
+
+func errUnknown(id string) error {
+	return i18n.NewError(question.ErrUnknown, "id", question.Excerpt(id, 40))
 }

@@ -60,6 +60,15 @@ func (m *memory) OpenQuestions() (open []*question.Question, err error) {
 	return open, nil
 }
 
+func (m *memory) ClearHistory() error {
+	for id := range m.saved {
+		if q, _ := m.Get(id); !q.Open() {
+			delete(m.saved, id)
+		}
+	}
+	return nil
+}
+
 type failer interface {
 	Helper()
 	Fatalf(string, ...any)
@@ -220,6 +229,58 @@ func TestUnsentWordsStayInTheHistory(t *testing.T) {
 			t.Errorf("got %+v, %+v", listing, listing.Ending)
 		}
 	})
+}
+
+func TestClearingTheHistoryLetsAnAnswerArriveAndSavesNoneAgain(t *testing.T) {
+	inBubble(t, func(t *testing.T, f *fixture) {
+		for _, id := range []string{"collected", "uncollected"} {
+			f.ask(id, "")
+			_, _ = f.Answer(id, question.Reply{Text: "yes"})
+		}
+		f.ask("open", "")
+		_ = f.ClearHistory()
+		if q, err := f.Wait(t.Context(), "collected", time.Minute); err != nil || q.Answer() != "yes" {
+			t.Errorf("the agent got %v, %v", q, err)
+		}
+		f.HandOver("collected")
+		if _, err := f.Answer("uncollected", question.Reply{Text: "no"}); !i18n.HasKey(err, question.ErrUnknown) {
+			t.Errorf("late words: %v", err)
+		}
+		time.Sleep(betweenWaits)
+		f.expect("open", "", "agent.stopped")
+		if len(f.disk.saved) != 1 || len(f.entries) != 1 {
+			t.Errorf("%d questions on disk, %d in memory", len(f.disk.saved), len(f.entries))
+		}
+	})
+}
+
+func TestNewDaemonHasTimeToFindAnOldDialog(t *testing.T) {
+	inBubble(t, func(_ *testing.T, f *fixture) {
+		f.ask("q", "")
+		f.cancelledCall("q")
+		f.HoldForDialog("q")
+		time.Sleep(time.Hour)
+		f.restart()
+		f.expect("q", "", "agent.stopped")
+		time.Sleep(takeOver)
+		f.expect("q", question.Abandoned, "agent.stopped")
+	})
+}
+
+func TestDeadlinesIgnoreTheWallClock(t *testing.T) {
+	f := newFixture(t)
+	defer func() { f.Close() }()
+	f.ask("stored", "")
+	f.cancelledCall("stored")
+	f.restart()
+	f.ask("fresh", "")
+	for _, q := range f.Open() {
+		for _, at := range []time.Time{q.AskedAt, q.ExpiresAt, q.AgentSince} {
+			if !strings.Contains(at.String(), " m=") {
+				t.Errorf("%s: %v has no monotonic reading", q.ID, at)
+			}
+		}
+	}
 }
 
 func TestAutoReplyYieldsToAHuman(t *testing.T) {

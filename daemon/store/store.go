@@ -135,6 +135,9 @@ func (s *Store) explain(err error) error {
 	if errors.Is(err, bolterrors.ErrDatabaseNotOpen) {
 		return i18n.NewError(question.ErrClosed)
 	}
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		return i18n.NewError("error.store_in_use", "path", s.path)
+	}
 	key := "error.store_damaged"
 	if _, system := errors.AsType[syscall.Errno](err); system || strings.Contains(err.Error(), "file resize") {
 		key = "error.store_io"

@@ -190,3 +190,10 @@ func TestBadFileIsRefusedAndLeftAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestStoreInUseIsNotCalledDamaged(t *testing.T) {
+	t.Parallel()
+	if _, err := Open(openWith(t).path); !i18n.HasKey(err, "error.store_in_use") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -46,11 +46,7 @@ func (c *Client) Settle(id string, handedOver bool) {
 
 // persist repeats a call, which must be safe to repeat, while the daemon goes away under it.
 func (c *Client) persist(ctx context.Context, due time.Time, call func(context.Context) error) error {
-	giveUp := due.Add(replyGrace)
-	if soonest := time.Now().Add(patience); giveUp.Before(soonest) {
-		giveUp = soonest
-	}
-	ctx, cancel := context.WithDeadlineCause(ctx, giveUp, i18n.NewError(errSilent, "path", c.dirs.LogFile()))
+	ctx, cancel := c.untilHung(ctx, max(time.Until(due), patience-replyGrace))
 	defer cancel()
 	for pause := time.Duration(0); ; pause = min(2*pause+5*time.Millisecond, longestPause) {
 		began := time.Now()
@@ -65,6 +61,20 @@ func (c *Client) persist(ctx context.Context, due time.Time, call func(context.C
 		}
 	}
 }
+
+// untilHung ends replyGrace after a reply was due. The grace starts when this process
+// sees that: one suspended by Ctrl-Z wakes long after, with the reply still unread.
+func (c *Client) untilHung(ctx context.Context, due time.Duration) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	go func() {
+		if sleep(ctx, due) == nil && sleep(ctx, replyGrace) == nil {
+			cancel(c.silent())
+		}
+	}()
+	return ctx, func() { cancel(nil) }
+}
+
+func (c *Client) silent() error { return i18n.NewError(errSilent, "path", c.dirs.LogFile()) }
 
 func sleep(ctx context.Context, d time.Duration) error {
 	select {

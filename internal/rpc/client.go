@@ -87,14 +87,16 @@ func (c *Client) Stop(ctx context.Context, stop Stop) error {
 	if err != nil {
 		return err
 	}
+	ctx, cancel := c.untilHung(ctx, patience-replyGrace)
+	defer cancel()
 	if err := conn.call(ctx, MethodStop, stop, nil); err != nil && !i18n.HasKey(err, errLost) {
 		return err
 	}
 	select {
 	case <-conn.lost:
 		return nil
-	case <-time.After(patience):
-		return i18n.NewError(errSilent, "path", c.dirs.LogFile())
+	case <-ctx.Done():
+		return context.Cause(ctx)
 	}
 }
 
@@ -118,7 +120,7 @@ func (c *Client) connect(ctx context.Context, open func(context.Context) (*conne
 	if conn := c.last.Load(); conn != nil && !conn.IsStopped() {
 		return conn, nil
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, i18n.NewError(errSilent, "path", c.dirs.LogFile()))
+	ctx, cancel := c.untilHung(ctx, patience-replyGrace)
 	defer cancel()
 	conn, err := open(ctx)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net"
+	"time"
 
 	"github.com/creachadair/jrpc2"
 
@@ -138,8 +139,14 @@ func newChannel(conn net.Conn, limit int) channel {
 func (c channel) Recv() ([]byte, error) { return lines.Read(c.reader, c.limit) }
 func (c channel) Close() error          { return c.conn.Close() }
 
+// Send hangs up on a peer that has stopped reading: jrpc2 writes under its lock, deaf
+// to any context. A client connects again, and its calls are safe to repeat.
 func (c channel) Send(message []byte) error {
+	_ = c.conn.SetWriteDeadline(time.Now().Add(patience))
 	_, err := c.conn.Write(append(message, '\n'))
+	if err != nil {
+		_ = c.conn.Close()
+	}
 	return err
 }
 
