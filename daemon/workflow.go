@@ -39,6 +39,10 @@ type workflowParts struct {
 func (d *Daemon) workflowHooks() queue.Hooks {
 	d.rules = autoreply.New(d.dirs.Config, d.warn)
 	d.runner = runner.New(filepath.Join(d.dirs.Data, "commands"), d.settings.Get)
+	d.runner.Recover(func(id string) bool {
+		asked, err := d.store.Get(id)
+		return err == nil && asked != nil && asked.Open()
+	})
 	d.events = eventlog.New(d.dirs.Config)
 	return queue.Hooks{
 		Countdown: d.rules.Plan,
@@ -80,10 +84,11 @@ func (d *Daemon) reportSettings(ctx context.Context) {
 		problem := d.settings.Problem()
 		if problem == nil {
 			reported = ""
-		} else if cause, hint := i18n.English.Explain(problem); cause != reported {
+		} else if cause, _ := i18n.English.Explain(problem); cause != reported {
 			reported = cause
-			slog.Warn("settings", "problem", cause, "hint", hint)
-			cause, hint = i18n.Current().Explain(problem)
+			// The cause quotes the file, and a mistyped line may hold a key.
+			slog.Warn("the settings have a problem, which `traybridge status` names")
+			cause, hint := i18n.Current().Explain(problem)
 			d.warn(i18n.T("config.problem_title"), cause+"\n"+hint)
 		}
 		return nil

@@ -25,6 +25,7 @@ type terminal interface {
 	text(run []byte)
 	// rewind: the cursor went to the start of the line, so further text replaces it.
 	rewind()
+	backspace()
 	control(final byte, parameters []byte)
 }
 
@@ -43,7 +44,10 @@ func scan(line []byte, to terminal) {
 			line = scanEscape(line[1:], to)
 		case line[0] == '\r':
 			to.rewind()
-			fallthrough
+			line = line[1:]
+		case line[0] == '\b':
+			to.backspace()
+			line = line[1:]
 		default:
 			line = line[1:]
 		}
@@ -71,6 +75,8 @@ func scanEscape(line []byte, to terminal) []byte {
 		}
 		to.control(line[end], line[1:end])
 		return line[end+1:]
+	case '8': // the older spelling of ESC [ u
+		to.control('u', nil)
 	case ']', 'P', '_', '^', 'X': // a title, a link or the like, up to BEL or ESC \
 		if end := bytes.IndexAny(line, "\a\x1b"); end >= 0 {
 			return line[end:]

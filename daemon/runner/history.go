@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"traybridge/config"
-	"traybridge/internal/files"
 )
 
 const (
@@ -56,8 +55,7 @@ func (h *history) add(folder, command string) {
 	commands, all := h.take(folder)
 	commands = slices.Insert(slices.DeleteFunc(commands, func(old string) bool { return old == command }), 0, command)
 	all = slices.Insert(all, 0, folderHistory{filepath.Clean(folder), commands[:min(len(commands), commandsKept)]})
-	data, _ := json.Marshal(all[:min(len(all), foldersKept)]) // strings always encode
-	if err := errors.Join(os.MkdirAll(filepath.Dir(h.path), 0o700), files.Replace(h.path, data)); err != nil {
+	if err := saveJSON(h.path, all[:min(len(all), foldersKept)]); err != nil {
 		slog.Warn("cannot save the command history", "error", err)
 	}
 }
@@ -74,6 +72,7 @@ func (r *Runner) History(folder string) []string {
 func (r *Runner) Forget() error {
 	r.history.mu.Lock()
 	defer r.history.mu.Unlock()
+	r.saveJournal()
 	err := os.RemoveAll(r.history.path)
 	for _, path := range r.oldLogs() {
 		err = errors.Join(err, os.RemoveAll(path))

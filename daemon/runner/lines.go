@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 // Span is text in one style.
@@ -66,12 +67,26 @@ func (s *screen) text(run []byte) {
 
 func (s *screen) rewind() { s.overwrite = true }
 
+func (s *screen) backspace() {
+	if last := len(s.current) - 1; last >= 0 {
+		text := s.current[last].Text
+		_, size := utf8.DecodeLastRuneInString(text)
+		if s.current[last].Text = text[:len(text)-size]; size == len(text) {
+			s.current = s.current[:last]
+		}
+	}
+}
+
 func (s *screen) control(final byte, parameters []byte) {
 	switch {
 	case final == 'm':
 		s.style.apply(string(parameters))
 	case final == 'A' || final == 'F':
 		s.up = min(s.up+max(1, number(parameters)), terminalRows)
+	case final == 'B' || final == 'E':
+		s.up = max(s.up-max(1, number(parameters)), 0)
+	case final == 'u': // back to the saved place, which is where the output had got to
+		s.up = 0
 	case final == 'K' && (s.overwrite || number(parameters) == 2):
 		s.current = s.current[:0]
 	}
@@ -90,6 +105,11 @@ func (p *plainLine) text(run []byte) {
 	}
 	p.buffer = append(p.buffer, run...)
 }
+func (p *plainLine) backspace() {
+	_, size := utf8.DecodeLastRune(p.buffer[p.start:])
+	p.buffer = p.buffer[:len(p.buffer)-size]
+}
+
 func (p *plainLine) rewind()              { p.overwrite = true }
 func (p *plainLine) control(byte, []byte) {}
 

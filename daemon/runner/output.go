@@ -16,7 +16,8 @@ const (
 	// maxLogFile keeps a command that prints for ever from filling the disk.
 	maxLogFile = 512 << 20
 	// maxLines is the most that a window is sent at once, and keeps.
-	maxLines = 2000
+	maxLines  = 2000
+	readBytes = 64 << 10
 
 	terminalRows, terminalColumns = 50, 120
 )
@@ -50,7 +51,7 @@ func (o *output) collect(stream io.Reader, log *os.File) {
 		o.incomplete = true
 		o.mu.Unlock()
 	}
-	buffer, held := make([]byte, 64<<10), 0
+	buffer, held := make([]byte, readBytes), 0
 	for {
 		n, err := stream.Read(buffer[held:])
 		fresh := buffer[held : held+n]

@@ -33,7 +33,10 @@ func TestPlainText(t *testing.T) {
 		"wait\x1b[1G\x1b[0Kok\n":                      "ok\n",
 		"\x1b]8;;http://a\x1b\\link\x1b]8;;\x1b\\!\n": "link!\n",
 		"\x1b]0;title\aa\x00b\x1b(B\tc\x1b[?25h\n":    "ab\tc\n",
-		"cut \x1b[3": "cut ",
+		"cut \x1b[3":                     "cut ",
+		"a\n\bbusy 转\b/\b-\b\x1b[1mok\n": "a\nbusy ok\n",
+		"a\nb\n\x1b[2A\x1b[2K\r1%\r\x1b[2B\x1b[1A\x1b[2K\r2%\r\x1b[1Bdone\n": "a\nb\ndone\n",
+		"a\nb\n\x1b7\x1b[2A1%\r\x1b8done\n":                                  "a\nb\ndone\n",
 	} {
 		o := printed(t, raw)
 		logged, _ := os.ReadFile(o.path)

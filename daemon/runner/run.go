@@ -18,6 +18,8 @@ const (
 	politeWait = 1500 * time.Millisecond
 	// drainWait bounds the wait for output that a stray background process holds open.
 	drainWait = 500 * time.Millisecond
+
+	markPrefix = "TRAYBRIDGE_RUN="
 )
 
 // Status is what a window shows of one run.
@@ -51,6 +53,13 @@ type run struct {
 	orphan, named bool
 }
 
+func endedRun(status Status) *run {
+	return &run{Status: status, output: output{path: status.LogPath}, stop: func() {}}
+}
+
+// markOf is the variable by which every process of a run can be found.
+func markOf(runID string) string { return markPrefix + runID }
+
 // execute runs the command to its end, or until ctx ends.
 func (r *run) execute(ctx context.Context) (code int, err error) {
 	if _, err := os.Stat(r.Folder); err != nil {
@@ -79,7 +88,7 @@ func (r *run) execute(ctx context.Context) (code int, err error) {
 
 	cmd := shellCommand(r.Command)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = r.Folder, theirs, theirs
-	cmd.Env = environment(cmd.Environ())
+	cmd.Env = append(environment(cmd.Environ()), markOf(r.ID))
 	var processes *tree
 	if ctx.Err() == nil {
 		processes, err = startTree(cmd)

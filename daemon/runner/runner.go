@@ -29,6 +29,9 @@ type Runner struct {
 	settings func() *config.Settings
 	changed  wake.Signal
 	history  history
+	// working counts the goroutines that Close waits for.
+	working sync.WaitGroup
+	saving  sync.Mutex
 
 	mu     sync.Mutex
 	runs   []*run // oldest first
@@ -104,11 +107,9 @@ func (r *Runner) Observe(before, after *question.Question) {
 // addRefused shows the human and the agent why a command that they expect did not run.
 func (r *Runner) addRefused(status Status, cause error) {
 	status.ID, status.StartedAt, status.EndedAt, status.Failure = question.NewID(), time.Now(), time.Now(), cause.Error()
-	refused := &run{Status: status, stop: func() {}, done: make(chan struct{})}
-	close(refused.done)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.runs = append(r.runs, refused)
+	r.runs = append(r.runs, endedRun(status))
 	r.changed.Fire()
 }
 
@@ -142,7 +143,11 @@ func (r *Runner) start(status Status) (Status, error) {
 	ctx, stop := context.WithCancel(context.Background())
 	started := &run{Status: status, output: output{path: status.LogPath}, stop: stop, done: make(chan struct{})}
 	r.runs = append(r.runs, started)
-	go r.supervise(ctx, started, replaced)
+	r.working.Go(func() {
+		r.saveJournal()
+		r.supervise(ctx, started, replaced)
+		r.saveJournal()
+	})
 	r.changed.Fire()
 	return status, nil
 }
@@ -223,6 +228,7 @@ func (r *Runner) Stop(id string) error { return r.with(id, func(found *run) { fo
 // Withhold keeps a run's output from the agent, or lets it go again.
 func (r *Runner) Withhold(id string, withheld bool) error {
 	defer r.changed.Fire()
+	defer r.saveJournal()
 	return r.with(id, func(found *run) { found.Withheld = withheld })
 }
 
@@ -251,12 +257,9 @@ func (r *Runner) Logs(asked *question.Question) string {
 func (r *Runner) Close() {
 	r.mu.Lock()
 	r.closed = true
-	runs := slices.Clone(r.runs)
-	r.mu.Unlock()
-	for _, each := range runs {
+	for _, each := range r.runs {
 		each.stop()
 	}
-	for _, each := range runs {
-		<-each.done
-	}
+	r.mu.Unlock()
+	r.working.Wait()
 }

@@ -100,3 +100,23 @@ func TestPastTheLimitARunIsRefusedByName(t *testing.T) {
 		t.Error(logs)
 	}
 }
+
+func TestRunsOutliveTheDaemon(t *testing.T) {
+	r, project := withProject(t, "seq 100000; exit 3")
+	sent, withheld, ended := arrive(r, question.Request{Project: project}), arrive(r, question.Request{Project: project}), arrive(r, question.Request{Project: project})
+	want := finalLogs(t, r, sent)
+	if err := r.Withhold(r.Runs()[1].ID, true); err != nil {
+		t.Fatal(err)
+	}
+	r.Close()
+
+	next := New(r.dir, r.settings)
+	defer next.Close()
+	next.Recover(func(id string) bool { return id != ended.ID })
+	if got := next.Logs(sent); got != want || !strings.HasSuffix(got, "\n100000\n[exit code 3]") {
+		t.Errorf("%.200s", got)
+	}
+	if next.HasLogs(withheld) || len(next.Runs()) != 2 {
+		t.Errorf("%+v", next.Runs())
+	}
+}

@@ -3,10 +3,12 @@
 package runner
 
 import (
-	"crypto/rand"
 	"os"
 	"os/exec"
+	"slices"
+	"strings"
 	"syscall"
+	"time"
 
 	"golang.org/x/term"
 )
@@ -31,8 +33,12 @@ type process struct {
 // startTree makes the command's terminal its controlling one, so that the system
 // hangs it up even if the daemon is killed.
 func startTree(cmd *exec.Cmd) (*tree, error) {
-	t := &tree{mark: "TRAYBRIDGE_RUN=" + rand.Text(), known: map[int]string{}}
-	cmd.Env = append(cmd.Environ(), t.mark)
+	t := &tree{known: map[int]string{}}
+	for _, variable := range cmd.Env {
+		if strings.HasPrefix(variable, markPrefix) {
+			t.mark = variable
+		}
+	}
 	stdout, isFile := cmd.Stdout.(*os.File)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: isFile && term.IsTerminal(int(stdout.Fd())), Ctty: syscall.Stdout}
 	if err := cmd.Start(); err != nil {
@@ -73,5 +79,24 @@ func (t *tree) signal(signal syscall.Signal) {
 		if group, err := syscall.Getpgid(pid); err == nil && group != t.leader && pid != t.leader {
 			_ = syscall.Kill(pid, signal)
 		}
+	}
+}
+
+// endLeftovers ends the processes that outlived the hang-up when their daemon was killed.
+func endLeftovers(runIDs []string) {
+	signal := func(signal syscall.Signal) (found bool) {
+		for _, id := range runIDs {
+			if slices.Contains(os.Environ(), markOf(id)) {
+				continue // that command started this daemon
+			}
+			for _, p := range processes(markOf(id)) {
+				found = (p.marked && syscall.Kill(p.pid, signal) == nil) || found
+			}
+		}
+		return found
+	}
+	if signal(syscall.SIGTERM) {
+		time.Sleep(politeWait)
+		signal(syscall.SIGKILL)
 	}
 }

@@ -104,12 +104,14 @@ func TestCommandsEndWithTheDaemon(t *testing.T) {
 	app.Run("stop")
 	waitEnded()
 
-	runAutomatically(app, "echo $$ > pids; sleep 600")
-	app.Shim("cursor").Ask("Done?")
-	waitEnded = waitForTree(app, 1)
+	harness.Must(t, os.Remove(filepath.Join(app.Project, "pids")))
+	runAutomatically(app, "echo so far\n"+stubbornTree)
+	call := app.Shim("cursor").Ask("Done?")
+	waitEnded = waitForTree(app, 3)
+	waitForOutput(app, "so far")
 	app.Kill()
 	waitEnded()
-	app.WaitOpen(1) // the shim starts another daemon, which must be up to be stopped
+	contains(t, answer(app, call, "look").Logs, "\nso far\n[stopped before it finished]")
 }
 
 func TestAnAutomaticRunReplacesTheLastOne(t *testing.T) {
