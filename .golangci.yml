@@ -16,4 +16,5 @@ issues:
   max-issues-per-linter: 0
   max-same-issues: 0
 run:
+  build-tags: [soak, wine, compose, conformance]
   allow-serial-runners: true

@@ -21,7 +21,7 @@ test: tools
 	go test -race -count=1 -timeout 14m ./... $(TESTFLAGS)
 
 lint: tools node_modules
-	golangci-lint run --build-tags soak,wine ./...
+	golangci-lint run ./...
 	npm run --silent lint
 
 node_modules: package-lock.json
@@ -37,7 +37,7 @@ $(CURDIR)/.tools/peer/node_modules/.bin/mcp-feedback-enhanced:
 
 # COMPARE may name another harness, which then runs with both programs and the peer on PATH.
 bench: tools build $(PEER)
-	PEER=$(PEER) go test -p 1 -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 60m ./e2e/...
+	PEER=$(PEER) go test -p 1 -run '^$$' -bench '$(BENCH)' -benchtime 20x -timeout 60m ./e2e/...
 	$(if $(COMPARE),PATH="$(CURDIR)/bin:$(dir $(PEER)):$$PATH" $(COMPARE))
 
 soak:

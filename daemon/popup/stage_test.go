@@ -244,6 +244,8 @@ type disk struct{ *stage }
 
 func (disk) OpenQuestions() ([]*question.Question, error) { return nil, nil }
 
+func (disk) ClearHistory() error { return nil }
+
 func (d disk) Get(id string) (found *question.Question, err error) {
 	d.locked(func() {
 		if saved := d.saved[id]; saved != nil {

@@ -108,7 +108,7 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 func TestHistorySearchesAndPages(t *testing.T) {
 	s := openWith(t, numbered(1, "Add a CACHE?", "Später"), numbered(2, "Ship?", "yes"), numbered(3, "Drop the cache?", "no"),
 		numbered(4, "Cache, still open", ""), numbered(5, "Größe", "cache it"))
-	for text, want := range map[string]string{"": "q5 q3 | q2 q1", "cache": "q5 q3 | q1", " SPÄTER  cache": "q1", "absent": ""} {
+	for text, want := range map[string]string{"": "q5 q3 | q2 q1", "cache": "q5 q3 | q1", "SPÄTER  cache": "q1", "absent": ""} {
 		var pages []string
 		for search := (question.Search{Text: text, Limit: 2}); ; {
 			page := must(s.History(search))

@@ -48,7 +48,7 @@ func end(server *h.Shim) {
 
 func BenchmarkSpawnToToolList(b *testing.B) {
 	starters, timings := servers(b, newApp(b)), map[string]h.Timings{}
-	for range 40 {
+	for b.Loop() {
 		for name, start := range starters {
 			began := time.Now()
 			server := start()
@@ -84,11 +84,13 @@ func BenchmarkFiveIdle(b *testing.B) {
 			pids = append(pids, app.PID())
 			reportIdle(b, "fresh", pids)
 			human := app.Client()
-			for n := range 1000 {
-				roundTrip(b, human, running[n%len(running)], strings.Repeat("A line of a report.\n", 100))
+			for b.Loop() {
+				for n := range 50 {
+					roundTrip(b, human, running[n%len(running)], strings.Repeat("A line of a report.\n", 100))
+				}
 			}
 			app.Run("history", "--search", "absent")
-			name = "after-1000"
+			name = "used"
 		}
 		reportIdle(b, name, pids)
 		for _, server := range running {
@@ -128,7 +130,7 @@ func BenchmarkRoundTrip(b *testing.B) {
 			app := newApp(b)
 			human, shim := app.Client(), app.Shim("bench")
 			var asks, answers h.Timings
-			for range 21 {
+			for b.Loop() {
 				ask, answer := roundTrip(b, human, shim, strings.Repeat("Words of a line.", size/16))
 				asks, answers = append(asks, ask), append(answers, answer)
 			}
@@ -168,20 +170,25 @@ func BenchmarkManyOpen(b *testing.B) {
 				ids[n] = idOf(b, shim, fmt.Sprint("Question ", n))
 				return time.Since(began)
 			}).Report(b, "ask-p99", 99)
-			timeCommand(b, app, "list", "list", "--json")
+			timeCommands(b, app, map[string][]string{"list": {"list", "--json"}})
 			each(func(n int, shim *h.Shim) time.Duration { return timeAnswer(b, human, shim, ids[n], "yes") }).Report(b, "answer-p99", 99)
 		})
 	}
 }
 
-func timeCommand(b *testing.B, app *h.App, name string, args ...string) {
-	var timings h.Timings
-	for range 11 {
-		began := time.Now()
-		app.Run(args...)
-		timings.Since(began)
+func timeCommands(b *testing.B, app *h.App, commands map[string][]string) {
+	app.PID()
+	timings := map[string]h.Timings{}
+	for b.Loop() {
+		for name, args := range commands {
+			began := time.Now()
+			app.Run(args...)
+			timings[name] = append(timings[name], time.Since(began))
+		}
 	}
-	timings.Report(b, name, 50)
+	for name, taken := range timings {
+		taken.Report(b, name, 50)
+	}
 }
 
 // BenchmarkLongHistory times whole commands, their own start included.
@@ -190,10 +197,9 @@ func BenchmarkLongHistory(b *testing.B) {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			app := newApp(b)
 			fillHistory(b, app, size)
-			timeCommand(b, app, "restart", "restart")
-			timeCommand(b, app, "status", "status")
-			timeCommand(b, app, "history", "history")
-			timeCommand(b, app, "search", "history", "--search", "report absent")
+			timeCommands(b, app, map[string][]string{
+				"restart": {"restart"}, "status": {"status"}, "history": {"history"}, "search": {"history", "--search", "report absent"},
+			})
 			time.Sleep(settle)
 			b.ReportMetric(h.MemoryMiB(app.PID()), "daemon-MiB")
 		})

@@ -27,12 +27,14 @@ func BenchmarkGetReply(b *testing.B) {
 					tickets[i] = a.ask(harness.Args{"question": fmt.Sprint("Question ", i), "ttl_seconds": 3600})
 					asks.Since(start)
 				}
-				for i := range 3000 {
-					start := time.Now()
-					result := a.call("get_reply", tickets[i%open].arguments())
-					polls.Since(start)
-					if result.Status != "pending" {
-						b.Fatalf("get_reply gave %s", result.Text)
+				for b.Loop() {
+					for range 150 {
+						start := time.Now()
+						result := a.call("get_reply", tickets[len(polls)%open].arguments())
+						polls.Since(start)
+						if result.Status != "pending" {
+							b.Fatalf("get_reply gave %s", result.Text)
+						}
 					}
 				}
 				asks.Report(b, "ask-p50", 50)
@@ -50,7 +52,7 @@ func BenchmarkPhoneAnswer(b *testing.B) {
 			s := newServer(b)
 			a := s.connect("poller", newEra)
 			var timings harness.Timings
-			for range 100 {
+			for b.Loop() {
 				page := s.page(a.ask(harness.Args{"question": strings.Repeat("- changed `main.go`, **with tests**\n", lines)}))
 				start := time.Now()
 				_, outcome := submit(b, page, url.Values{"custom_answer": {"Go ahead"}})
