@@ -1,7 +1,6 @@
 package markdown
 
 import (
-	"bytes"
 	"time"
 
 	"github.com/yuin/goldmark/ast"
@@ -63,17 +62,4 @@ func (inlineGuard) Parse(block ast.Node, _ text.Reader, context parser.Context) 
 	state.marks++
 	state.require(state.marks <= maxBlockMarks)
 	return nil
-}
-
-// tableGuard refuses a table whose short rows would be padded to a vast grid.
-type tableGuard struct{ parser.ParagraphTransformer }
-
-func (g tableGuard) Transform(paragraph *ast.Paragraph, reader text.Reader, context parser.Context) {
-	lines, columns := paragraph.Lines(), 0
-	for i := range lines.Len() {
-		line := lines.At(i)
-		columns = max(columns, bytes.Count(line.Value(reader.Source()), []byte("|")))
-	}
-	context.(*bounded).require(columns*lines.Len() <= maxTableCells)
-	g.ParagraphTransformer.Transform(paragraph, reader, context)
 }

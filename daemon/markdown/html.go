@@ -25,7 +25,7 @@ type Options struct {
 func HTML(source string, options Options) string {
 	document, text := parse(source)
 	if document == nil {
-		return `<p class="md-verbatim">` + html.EscapeString(string(text)) + "</p>\n"
+		return `<p class="md-verbatim">` + html.EscapeString(visible(string(text))) + "</p>\n"
 	}
 	own := &htmlRenderer{}
 	if !options.NoHighlight {
@@ -39,7 +39,7 @@ func HTML(source string, options Options) string {
 		util.Prioritized(extension.NewTaskCheckBoxHTMLRenderer(), 500),
 		util.Prioritized(markup.NewRenderer(markup.WithHardWraps()), 1000),
 	)).Render(&out, text, document)
-	return out.String()
+	return visible(out.String())
 }
 
 type htmlRenderer struct {
@@ -63,7 +63,9 @@ func (r *htmlRenderer) code(out util.BufWriter, source []byte, node ast.Node, en
 	if fenced, is := node.(*ast.FencedCodeBlock); is {
 		language = string(fenced.Language(source))
 	}
-	fmt.Fprintf(out, `<div class="md-code" data-language="%s"><pre><code>`, html.EscapeString(language))
+	fmt.Fprintf(out, `<div class="md-code" data-language="%s">`, html.EscapeString(language))
+	writeSpan(out, "md-caption", caption(node, source))
+	_, _ = out.WriteString("<pre><code>") // a BufWriter keeps its first error
 	r.highlighter.write(out, string(node.Lines().Value(source)), language)
 	_, err := out.WriteString("</code></pre></div>\n")
 	return ast.WalkContinue, err

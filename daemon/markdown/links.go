@@ -2,7 +2,9 @@ package markdown
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -14,6 +16,37 @@ func isSafeLink(address []byte) bool {
 	return slices.ContainsFunc([]string{"https://", "http://", "mailto:"}, func(scheme string) bool {
 		return len(address) > len(scheme) && bytes.EqualFold(address[:len(scheme)], []byte(scheme))
 	})
+}
+
+// restOfAddress starts at the colon. Brackets count only in pairs, since prose puts addresses inside them.
+var restOfAddress = sync.OnceValue(func() *regexp.Regexp {
+	const plain = `[-\w.~:/?#@!$&'+,;=%{}^]`
+	return regexp.MustCompile(`^://(?:` + plain + `|\(` + plain + `*\)|\[` + plain + `*\])+`)
+})
+
+// bareLinkParser links web addresses in prose. goldmark's own misses http://localhost:3000
+// and any address that follows Chinese text, and takes react@18.2.0 for an email address.
+type bareLinkParser struct{}
+
+func (bareLinkParser) Trigger() []byte { return []byte{':'} }
+
+func (bareLinkParser) Parse(parent ast.Node, reader text.Reader, context parser.Context) ast.Node {
+	line, colon := reader.PeekLine()
+	before, is := parent.LastChild().(*ast.Text)
+	if !is || before.Segment.Stop != colon.Start || context.IsInLinkLabel() {
+		return nil
+	}
+	for _, scheme := range []string{"http", "https"} {
+		if !bytes.HasSuffix(before.Value(reader.Source()), []byte(scheme)) {
+			continue
+		}
+		if rest := bytes.TrimRight(restOfAddress().Find(line), "?!.,:;_~'"); len(rest) > len("://") {
+			before.Segment.Stop -= len(scheme)
+			reader.Advance(len(rest))
+			return ast.NewAutoLink(ast.AutoLinkURL, ast.NewTextSegment(text.NewSegment(before.Segment.Stop, colon.Start+len(rest))))
+		}
+	}
+	return nil
 }
 
 // unlinker turns every link that is not to the web or to mail back into text. Most

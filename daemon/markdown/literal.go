@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"regexp"
 	"sync"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -18,14 +16,14 @@ const longestPath = 260
 var (
 	drive = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\b[A-Za-z]:|%\w+%|(?:^|\s)(?:\.\.?|~))\\`) })
 	// A backslash before a letter escapes nothing, so it separates folders.
-	separator  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[\pL\pN]`) })
-	dunderFile = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^__[A-Za-z]+__(?:\.[a-z]|[/\\(])`) })
+	separator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[\pL\pN]`) })
+	dunder    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^__[A-Za-z]\w*?__`) })
 )
 
 func isWindowsPath(word []byte) bool { return drive().Match(word) || separator().Match(word) }
 
 // literalParser keeps what programmers write and Markdown would eat: the
-// backslashes of C:\src\.git, the underscores of __init__.py, the tildes of 1~2, 3~4.
+// backslashes of C:\src\.git, the underscores of __init__, the tildes of 1~2, 3~4.
 type literalParser struct{}
 
 func (literalParser) Trigger() []byte { return []byte(`\_~`) }
@@ -38,9 +36,7 @@ func (literalParser) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast
 	case '\\':
 		length = pathLength(reader.Source(), segment.Start, ahead)
 	case '_':
-		if dunderFile().Match(ahead) {
-			length = bytes.Index(ahead[2:], []byte("__")) + 4
-		}
+		length = len(dunder().Find(ahead))
 	case '~':
 		if !bytes.HasPrefix(ahead, []byte("~~")) {
 			length = 1
@@ -67,26 +63,4 @@ func pathLength(source []byte, at int, ahead []byte) int {
 		return length
 	}
 	return 0
-}
-
-// cjkEmphasis lets **注意：**这里 be bold. CommonMark wants a space beside such
-// punctuation, which Chinese and Japanese do not write.
-type cjkEmphasis struct{ parser.InlineParser }
-
-func (c cjkEmphasis) Parse(parent ast.Node, reader text.Reader, context parser.Context) ast.Node {
-	before := reader.PrecendingCharacter()
-	node := c.InlineParser.Parse(parent, reader, context)
-	mark, is := node.(*parser.Delimiter)
-	if !is || mark.Char != '*' || mark.Length < 2 {
-		return node
-	}
-	rest, _ := reader.PeekLine()
-	after, size := utf8.DecodeRune(rest)
-	mark.CanClose = mark.CanClose || (isCJK(after) && !unicode.IsSpace(before))
-	mark.CanOpen = mark.CanOpen || (isCJK(before) && size > 0 && !unicode.IsSpace(after))
-	return node
-}
-
-func isCJK(r rune) bool {
-	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
 }

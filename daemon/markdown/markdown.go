@@ -5,13 +5,17 @@
 package markdown
 
 import (
+	"bytes"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/util"
+
+	"traybridge/internal/question"
 )
 
 var sharedParser = sync.OnceValue(func() parser.Parser {
@@ -34,14 +38,15 @@ var sharedParser = sync.OnceValue(func() parser.Parser {
 			util.Prioritized(parser.NewCodeSpanParser(), 100),
 			util.Prioritized(parser.NewLinkParser(), 200),
 			util.Prioritized(parser.NewAutoLinkParser(), 300),
-			util.Prioritized(cjkEmphasis{parser.NewEmphasisParser()}, 500),
+			util.Prioritized(starParser{parser.NewEmphasisParser()}, 500),
 			util.Prioritized(extension.NewStrikethroughParser(), 500),
-			util.Prioritized(extension.NewLinkifyParser(), 999),
+			util.Prioritized(bareLinkParser{}, 999),
 		),
-		parser.WithParagraphTransformers(util.Prioritized(tableGuard{extension.NewTableParagraphTransformer()}, 200)),
+		parser.WithParagraphTransformers(util.Prioritized(wholeTables{extension.NewTableParagraphTransformer()}, 200)),
 		parser.WithASTTransformers(
 			util.Prioritized(extension.NewTableASTTransformer(), 0),
 			util.Prioritized(unlinker{}, 100),
+			util.Prioritized(listNumberer{}, 200),
 		),
 	)
 })
@@ -89,4 +94,23 @@ func imageAddress(image *ast.Image) string {
 
 func unescape(text []byte) []byte {
 	return util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(text)))
+}
+
+// visible replaces the characters that would hide or reorder the text around them.
+func visible(text string) string {
+	return strings.Map(func(r rune) rune {
+		if (r >= '\u202a' && r <= '\u202e') || (r >= '\u2066' && r <= '\u2069') {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, question.Printable(text))
+}
+
+// caption is a fence's label, unless that only names a language. Editors put the file's name there.
+func caption(block ast.Node, source []byte) string {
+	fenced, is := block.(*ast.FencedCodeBlock)
+	if !is || fenced.Info == nil || !bytes.ContainsAny(fenced.Info.Value(source), " \t:./\\") {
+		return ""
+	}
+	return string(fenced.Info.Value(source))
 }

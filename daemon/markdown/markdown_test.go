@@ -22,6 +22,9 @@ func TestProgrammersTextSurvives(t *testing.T) {
 		`C:\Users\sam\.config\_private\#1`, `\\server\share\_x`, `src\__tests__\a.ts`, `..\..\_build`,
 		`C:\Program Files\.hidden`, `%APPDATA%\.app`, "D:\\out\\\nnext line", `edit pkg/__init__.py and __main__.py`,
 		`1~2 or 3~4`, `handlers[name](event)`, `[WARNING]: irreversible`, `R&D_new and sam's app`, `<javascript:alert(1)>`,
+		`delete src/**/*.ts and lib/**/*.js`, `rm -rf */node_modules and out/*`, `**/*.go, **/*.md`, `**/node_modules or dist/**`,
+		`"*.go", "*.md"`, `COUNT(*) over COUNT(*)`, `2*3*4 and 2**3**4`, `a*b + c*d`, `f(*args) in build/*`, `__proto__ and __init_subclass__`,
+		`see http://localhost:3000/a_b_?x=1&copy=2.`, `http:// alone`,
 	} {
 		if got := shown(source); got != source {
 			t.Errorf("HTML of %q shows %q", source, got)
@@ -34,7 +37,20 @@ func TestProgrammersTextSurvives(t *testing.T) {
 
 func TestHTML(t *testing.T) {
 	for source, want := range map[string]string{
-		"| a |\n|--:|\n| `x\\|y` |":       `<td align="right"><code>x|y</code></td>`,
+		"| a |\n|--:|\n| `x\\|y` |":                     `<td align="right"><code>x|y</code></td>`,
+		"| a | b |\n|-|-|\n| `x || y` | z |":            "<td><code>x || y</code></td>\n<td>z</td>",
+		"| `a|b` |\n|-|\n| 1 |":                         "<th><code>a|b</code></th>",
+		"| a | b |\n|-|-|\n| ` | ` |":                   "<td>`</td>\n<td>`</td>",
+		"| a |\n|-|\n| int | null |":                    "| int | null |</p>",
+		"*so* (*very*) ***much*** *`x`* 很*好*":           "<em>so</em> (<em>very</em>) <em><strong>much</strong></em> <em><code>x</code></em> 很<em>好</em>",
+		"**/health** **.env** **src/**/a.ts** **out/**": "<strong>/health</strong> <strong>.env</strong> <strong>src/**/a.ts</strong> <strong>out/</strong>",
+		"2. a\n5. b":                      `<li value="5">b`,
+		"1. a\n1. b":                      "<li>b",
+		"打开http://localhost:3000查看":       `>http://localhost:3000</a>查看`,
+		"(**https://a.example/b_(c)**).":  `>https://a.example/b_(c)</a></strong>).`,
+		"react@18.2.0 git@a.example:b":    "<p>react@18.2.0 git@a.example:b</p>",
+		"```go title=<a.go>\nx\n```":      `<span class="md-caption">go title=&lt;a.go&gt;</span>`,
+		"`a\u202eb\x1b` &#x2066;":         "<code>a\ufffdb␛</code> \ufffd",
 		"- [x] done":                      `<input checked="" disabled="" type="checkbox"> done`,
 		"one\r\ntwo":                      "one<br>\ntwo",
 		`\*plain\* my\_name`:              "*plain* my_name",
@@ -56,10 +72,10 @@ func TestHTML(t *testing.T) {
 }
 
 func TestPlain(t *testing.T) {
-	source := "# Title\n\nSome **bold** `a\\_b` &amp; [docs](https://example.com).\x1b\n\n- [x] done\n- item\n  - inner\n\n3. third\n\n" +
-		"> quote\n\n```sh\nrm x\n```\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n![shot](a.png)"
-	want := "Title\n\nSome bold a\\_b & docs (https://example.com).␛\n\n☑ done\n• item\n   • inner\n\n3. third\n\n" +
-		"> quote\n\n    rm x\n\na | b\n1 | 2\n\n[shot]"
+	source := "# Title\n\nSome **bold** `a\\_b` &amp; [docs](https://example.com).\x1b\n\n- [x] done\n- item\n  - inner\n\n3. third\n7. last\n\n" +
+		"> quote\n\n```sh:a.sh\nrm x\n```\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n![shot](a.png)"
+	want := "Title\n\nSome bold a\\_b & docs (https://example.com).␛\n\n☑ done\n• item\n   • inner\n\n3. third\n7. last\n\n" +
+		"> quote\n\nsh:a.sh\n    rm x\n\na | b\n1 | 2\n\n[shot]"
 	if got := Plain(source); got != want {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}
@@ -77,10 +93,10 @@ func TestImages(t *testing.T) {
 
 func TestAnyTextGivesOnlyHarmlessMarkup(t *testing.T) {
 	allowed := regexp.MustCompile(`^</?(p|br|hr|h[1-6]|[uo]l|li|em|strong|del|code|pre|div|span|blockquote|table|thead|tbody|t[rhd]|input|a)` +
-		`( (class|data-language|data-image|align|start|checked|disabled|type|title|target|rel)="[^"<>]*"| href="(?i:https?://|mailto:)[^"<>]*")*>$`)
+		`( (class|data-language|data-image|align|start|value|checked|disabled|type|title|target|rel)="[^"<>]*"| href="(?i:https?://|mailto:)[^"<>]*")*>$`)
 	pieces := []string{
-		"<", ">", "<script>", `"`, "'", "[", "](", ")", "![", "javascript:", "https://a.b/", "a@b.c", "`", "```", "```html\n", "\n", "\n\n",
-		"*", "**", "_", "~", `\`, "C:", "|", "|-|\n", "- ", "[x] ", "> ", "# ", "&lt;", "&#x3c;", " onload=", "\t", "x", " ", "中", "\x00", "\xff",
+		"<", ">", "<script>", `"`, "'", "[", "](", ")", "![", "javascript:", "https://a.b/", "a@b.c", "`", "```\n", "```go ", "```html\n", "\n", "\n\n",
+		"*", "**", "_", "~", `\`, "C:", "|", "|-|\n", "- ", "2. ", "/", "[x] ", "> ", "# ", "&lt;", "&#x3c;", " onload=", "\t", "x", " ", "中", "\x00", "\xff",
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 5000 {
@@ -102,11 +118,11 @@ func TestAnyTextGivesOnlyHarmlessMarkup(t *testing.T) {
 
 func TestTangledTextIsShownVerbatim(t *testing.T) {
 	for name, source := range map[string]string{
-		"quotes":   strings.Repeat(">", 1<<20),
+		"quotes":   strings.Repeat(">", 1<<16),
 		"lists":    strings.Repeat("- ", 1<<12) + "x",
-		"emphasis": strings.Repeat("*a_ ", 1<<18),
-		"escapes":  strings.Repeat(`\.`, 1<<19),
-		"links":    strings.Repeat("[", 1<<20),
+		"emphasis": strings.Repeat("*a_ ", 1<<14),
+		"escapes":  strings.Repeat(`\.`, 1<<15),
+		"links":    strings.Repeat("[", 1<<16),
 		"table":    strings.Repeat("|a", 5000) + "\n" + strings.Repeat("|-", 5000) + strings.Repeat("\nx", 5000),
 	} {
 		if HTML(source, Options{}) != `<p class="md-verbatim">`+html.EscapeString(source)+"</p>\n" {

@@ -2,7 +2,7 @@ package markdown
 
 import (
 	"cmp"
-	"strconv"
+	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,9 +18,9 @@ import (
 func Plain(source string) string {
 	document, text := parse(source)
 	if document == nil {
-		return question.Printable(source)
+		return visible(source)
 	}
-	return question.Printable(childBlocks(document, text, "\n\n"))
+	return visible(childBlocks(document, text, "\n\n"))
 }
 
 // Excerpt returns the start of Plain on one line, at a cost that does not grow with source.
@@ -61,7 +61,8 @@ func childBlocks(parent ast.Node, source []byte, gap string) string {
 func blockText(node ast.Node, source []byte) string {
 	switch block := node.(type) {
 	case *ast.CodeBlock, *ast.FencedCodeBlock:
-		return indent(strings.TrimRight(string(block.Lines().Value(source)), "\n"), "    ", "    ")
+		code := indent(strings.TrimRight(string(block.Lines().Value(source)), "\n"), "    ", "    ")
+		return strings.TrimPrefix(caption(block, source)+"\n"+code, "\n")
 	case *ast.Blockquote:
 		return indent(childBlocks(block, source, "\n\n"), "> ", "> ")
 	case *ast.List:
@@ -82,7 +83,11 @@ func listText(list *ast.List, source []byte) string {
 	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
 		marker := "• "
 		if list.IsOrdered() {
-			marker = strconv.Itoa(list.Start+len(items)) + ". "
+			number, written := item.AttributeString(numberAttribute)
+			if !written {
+				number = list.Start + len(items)
+			}
+			marker = fmt.Sprint(number, ". ")
 		} else if isTask(item) {
 			marker = ""
 		}
