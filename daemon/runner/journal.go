@@ -1,8 +1,8 @@
 package runner
 
 import (
+	"cmp"
 	"encoding/json"
-	"errors"
 	"io"
 	"log/slog"
 	"os"
@@ -31,18 +31,19 @@ func (r *Runner) saveJournal() {
 
 func saveJSON(path string, value any) error {
 	data, err := json.Marshal(value)
-	return errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700), files.Replace(path, data))
+	if err := cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
+		return err
+	}
+	return files.Replace(path, data)
 }
 
 // Recover takes over from the last daemon: a question that is still open keeps its
 // run, as the human was promised, and what a killed daemon left running is ended.
 func (r *Runner) Recover(isOpen func(questionID string) bool) {
-	data, err := os.ReadFile(r.journalPath())
-	if err != nil {
-		return
-	}
 	var statuses []Status
-	_ = json.Unmarshal(data, &statuses) // an unreadable journal counts as none
+	if data, err := os.ReadFile(r.journalPath()); err != nil || json.Unmarshal(data, &statuses) != nil {
+		return // an unreadable journal counts as none
+	}
 	var interrupted []string
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -3,6 +3,7 @@ package runner
 import (
 	"bytes"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -22,7 +23,7 @@ func processes(mark string) (table []process) {
 		}
 		parent, _ := strconv.Atoi(fields[parentField])
 		environment, _ := os.ReadFile("/proc/" + entry.Name() + "/environ")
-		table = append(table, process{pid, parent, fields[startField], bytes.Contains(environment, []byte(mark))})
+		table = append(table, process{pid, parent, fields[startField], slices.Contains(strings.Split(string(environment), "\x00"), mark)})
 	}
 	return table
 }

@@ -18,8 +18,6 @@ const (
 	politeWait = 1500 * time.Millisecond
 	// drainWait bounds the wait for output that a stray background process holds open.
 	drainWait = 500 * time.Millisecond
-
-	markPrefix = "TRAYBRIDGE_RUN="
 )
 
 // Status is what a window shows of one run.
@@ -58,7 +56,7 @@ func endedRun(status Status) *run {
 }
 
 // markOf is the variable by which every process of a run can be found.
-func markOf(runID string) string { return markPrefix + runID }
+func markOf(runID string) string { return "TRAYBRIDGE_RUN=" + runID }
 
 // execute runs the command to its end, or until ctx ends.
 func (r *run) execute(ctx context.Context) (code int, err error) {
@@ -76,7 +74,7 @@ func (r *run) execute(ctx context.Context) (code int, err error) {
 	drained := make(chan struct{})
 	go func() {
 		defer close(drained)
-		r.output.collect(decodeOutput(ours), log)
+		r.output.collect(ours, log)
 		_ = ours.Close()
 	}()
 	defer func() {
@@ -86,12 +84,12 @@ func (r *run) execute(ctx context.Context) (code int, err error) {
 		}
 	}()
 
-	cmd := shellCommand(r.Command)
+	cmd := shellCommand(ctx, r.Command)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = r.Folder, theirs, theirs
 	cmd.Env = append(environment(cmd.Environ()), markOf(r.ID))
 	var processes *tree
 	if ctx.Err() == nil {
-		processes, err = startTree(cmd)
+		processes, err = startTree(cmd, markOf(r.ID))
 	}
 	_ = theirs.Close()
 	if processes == nil {

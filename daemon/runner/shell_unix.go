@@ -5,7 +5,6 @@ package runner
 import (
 	"bytes"
 	"context"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,9 +21,9 @@ const profileWait = 5 * time.Second
 
 // shellCommand runs a command with the environment of a new terminal: the daemon's
 // own may have been stripped by the client that started it.
-func shellCommand(command string) *exec.Cmd {
+func shellCommand(ctx context.Context, command string) *exec.Cmd {
 	shell := userShell()
-	environment := terminalEnvironment(shell)
+	environment := terminalEnvironment(ctx, shell)
 	if environment == nil {
 		return exec.Command(shell, "-l", "-c", command)
 	}
@@ -35,9 +34,9 @@ func shellCommand(command string) *exec.Cmd {
 
 // terminalEnvironment asks an interactive login shell, since version managers put
 // themselves in .bashrc and .zshrc. The command gets a shell of its own, free of their chatter.
-func terminalEnvironment(shell string) []string {
+func terminalEnvironment(ctx context.Context, shell string) []string {
 	const marker = "traybridge-environment:"
-	ctx, cancel := context.WithTimeout(context.Background(), profileWait)
+	ctx, cancel := context.WithTimeout(ctx, profileWait)
 	defer cancel()
 	probe := exec.CommandContext(ctx, shell, "-l", "-i", "-c", "echo "+marker+"; exec /usr/bin/env -0")
 	probe.Env = append(os.Environ(), "SHELL="+shell)
@@ -56,8 +55,7 @@ func terminalEnvironment(shell string) []string {
 }
 
 func userShell() string {
-	candidates := []string{os.Getenv("SHELL"), accountShell()}
-	for _, shell := range candidates {
+	for _, shell := range []string{os.Getenv("SHELL"), accountShell()} {
 		name := filepath.Base(shell)
 		if _, err := exec.LookPath(shell); err == nil && name != "nologin" && name != "false" {
 			return shell
@@ -86,5 +84,3 @@ func exitCode(state *os.ProcessState) int {
 	}
 	return state.ExitCode()
 }
-
-func decodeOutput(r io.Reader) io.Reader { return r }

@@ -1,7 +1,7 @@
 package runner
 
 import (
-	"io"
+	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,7 +17,7 @@ const commandVariable = "TRAYBRIDGE_COMMAND"
 // shellCommand runs a command in cmd.exe, on a console of its own whose code page is
 // UTF-8. Go, Node and git write UTF-8 whatever the page, so no other suits every program.
 // cmd.exe reads the page as it starts, hence the second one.
-func shellCommand(command string) *exec.Cmd {
+func shellCommand(_ context.Context, command string) *exec.Cmd {
 	system, _ := windows.GetSystemDirectory() // without it, PATH finds the programs
 	shell := filepath.Join(system, "cmd.exe")
 	cmd := exec.Command(shell)
@@ -40,5 +40,3 @@ func oneLine(command string) string {
 }
 
 func exitCode(state *os.ProcessState) int { return state.ExitCode() }
-
-func decodeOutput(r io.Reader) io.Reader { return r }

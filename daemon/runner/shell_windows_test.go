@@ -16,9 +16,9 @@ func startShell(t *testing.T, command string) (*exec.Cmd, *tree, io.Reader) {
 		t.Fatal(err)
 	}
 	defer theirs.Close()
-	cmd := shellCommand(command)
+	cmd := shellCommand(t.Context(), command)
 	cmd.Stdout, cmd.Stderr = theirs, theirs
-	processes, err := startTree(cmd)
+	processes, err := startTree(cmd, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -26,7 +26,7 @@ func startShell(t *testing.T, command string) (*exec.Cmd, *tree, io.Reader) {
 		processes.release()
 		_ = ours.Close()
 	})
-	return cmd, processes, decodeOutput(ours)
+	return cmd, processes, ours
 }
 
 func TestWindowsShell(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
@@ -32,20 +31,13 @@ type process struct {
 
 // startTree makes the command's terminal its controlling one, so that the system
 // hangs it up even if the daemon is killed.
-func startTree(cmd *exec.Cmd) (*tree, error) {
-	t := &tree{known: map[int]string{}}
-	for _, variable := range cmd.Env {
-		if strings.HasPrefix(variable, markPrefix) {
-			t.mark = variable
-		}
-	}
+func startTree(cmd *exec.Cmd, mark string) (*tree, error) {
 	stdout, isFile := cmd.Stdout.(*os.File)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: isFile && term.IsTerminal(int(stdout.Fd())), Ctty: syscall.Stdout}
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	t.leader = cmd.Process.Pid
-	return t, nil
+	return &tree{leader: cmd.Process.Pid, mark: mark, known: map[int]string{}}, nil
 }
 
 func (t *tree) interrupt() { t.signal(syscall.SIGTERM) }

@@ -14,7 +14,7 @@ import (
 type tree struct{ job windows.Handle }
 
 // startTree holds the command still until it is in the job, so that no child slips out.
-func startTree(cmd *exec.Cmd) (*tree, error) {
+func startTree(cmd *exec.Cmd, _ string) (*tree, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err
