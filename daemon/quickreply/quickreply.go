@@ -2,6 +2,7 @@
 package quickreply
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 
@@ -44,11 +45,11 @@ func Serve(inbox web.Inbox, settings *config.Live) {
 		if err != nil {
 			return err
 		}
-		values, err := toSettings(rows, settings.Get().For(project).Lang())
+		replies, visible, err := toSettings(rows, settings.Get().For(project).Lang())
 		if err != nil {
 			return err
 		}
-		return settings.Apply(values, project)
+		return settings.Apply(map[string]*string{repliesKey: value(replies, project), visibleKey: value(visible, project)}, project)
 	})
 }
 
@@ -68,21 +69,21 @@ func show(all *config.Settings, project string) list {
 
 // toSettings writes down only what differs from the built-in replies, so that the rest
 // goes on following the language.
-func toSettings(rows []row, language i18n.Language) (map[string]*string, error) {
+func toSettings(rows []row, language i18n.Language) (replies []config.QuickReply, visible []string, err error) {
 	if len(rows) == 0 {
-		return nil, i18n.NewError("quick.keep_one")
+		return nil, nil, i18n.NewError("quick.keep_one")
 	}
 	builtIn := config.BuiltInQuickReplies(language)
-	var replies []config.QuickReply
-	visible, labels := []string{}, map[string]bool{}
+	labels := map[string]bool{}
 	for _, each := range rows {
 		reply := each.QuickReply
 		if reply.Label != "" && labels[reply.Label] {
-			return nil, i18n.NewError("config.reply_twice", "value", reply.Label)
+			return nil, nil, i18n.NewError("config.reply_twice", "value", reply.Label)
 		}
 		labels[reply.Label] = true
 		if at := slices.IndexFunc(builtIn, func(known config.QuickReply) bool { return known.ID == reply.ID }); at >= 0 {
-			reply.Label, reply.Text = unless(builtIn[at].Label, reply.Label), unless(builtIn[at].Text, reply.Text)
+			// A text left empty stands for the label, never for the built-in text, which may be an approval.
+			reply.Label, reply.Text = unless(builtIn[at].Label, reply.Label), unless(builtIn[at].Text, cmp.Or(reply.Text, reply.Label))
 		}
 		replies = append(replies, reply)
 		if each.Visible {
@@ -98,7 +99,15 @@ func toSettings(rows []row, language i18n.Language) (map[string]*string, error) 
 	if slices.EqualFunc(replies, builtIn, func(reply, known config.QuickReply) bool { return reply == config.QuickReply{ID: known.ID} }) {
 		replies = []config.QuickReply{}
 	}
-	return map[string]*string{repliesKey: new(config.Format(replies)), visibleKey: new(config.Format(visible))}, nil
+	return replies, visible, nil
+}
+
+// value unsets an empty list, but for a project, where it overrules the global one.
+func value[T any](list []T, project string) *string {
+	if len(list) == 0 && project == "" {
+		return nil
+	}
+	return new(config.Format(list))
 }
 
 func unless(usual, text string) string {

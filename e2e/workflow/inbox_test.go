@@ -76,7 +76,7 @@ func TestEditingQuickReplies(t *testing.T) {
 		page.Call("Input.dispatchMouseEvent", harness.Args{"type": step, "x": x, "y": y - float64(min(n, 1)*80), "button": "left", "clickCount": 1})
 	}
 	waitForLabels(page, ".quick-label", "Looks good;Needs adjustment;")
-	waitForText(t, app.Dirs.ConfigFile(), "\nquick_replies: []")
+	page.WaitFor("button:disabled", "Reset to the built-in set")
 
 	page.Click(".switch", "Show “Needs adjustment”")
 	waitForText(t, app.Dirs.ConfigFile(), "visible_buttons: [looks_good, complete_checklist,")
@@ -88,6 +88,13 @@ func TestEditingQuickReplies(t *testing.T) {
 	page.Press("Enter")
 	page.WaitGone("dialog")
 	waitForText(t, app.Dirs.ConfigFile(), "- id: looks_good\n    label: LGTM\n  - id:")
+
+	page.Click("button", "Edit “LGTM”")
+	page.Fill("dialog [name=label]", "Not yet")
+	page.Fill("dialog [name=text]", "")
+	page.Click("dialog button", "Save")
+	page.WaitGone("dialog")
+	waitForText(t, app.Dirs.ConfigFile(), "label: Not yet\n    text: Not yet\n")
 
 	page.Click("button", "Add a quick reply")
 	page.Type("Ship")

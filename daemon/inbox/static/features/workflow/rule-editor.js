@@ -86,7 +86,8 @@ function fileEditor(title, help) {
       await api('PUT', `/api/auto-reply/files/${file.name}`, edit);
       edit.before = text;
     } catch (error) {
-      edit.before = file.text; // now that they have been told, a second Save goes through
+      // Now that they have been told, a second Save goes through.
+      if (/** @type {{key?: string}} */ (error).key === 'autoreply.changed_meanwhile') edit.before = file.text;
       showError(error);
     }
   }
