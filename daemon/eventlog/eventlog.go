@@ -83,9 +83,8 @@ func stamp(at time.Time) string { return "[" + at.Local().Format(time.DateTime) 
 
 func (l *Log) add(line string) error {
 	if info, err := os.Stat(l.path); err == nil && info.Size()+int64(len(line)) > rotateAt {
-		if err := os.Rename(l.path, l.previous); err != nil {
-			return err
-		}
+		// Windows refuses while a viewer has the file open. The line matters more than the cap.
+		_ = os.Rename(l.path, l.previous)
 	}
 	file, err := os.OpenFile(l.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
