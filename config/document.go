@@ -13,7 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-const projectsKey = "projects"
+const projectsKey, pathKey, buttonsKey = "projects", "path", "visible_buttons"
 
 // parseDocument returns the YAML document of a file, whose one child is a mapping.
 // Nodes keep each value's line and spelling: a key of 007 must not turn into 7.
@@ -102,6 +102,14 @@ type entry struct {
 	key   string
 	line  int
 	value *yaml.Node
+}
+
+func parseEntries(text string) ([]entry, *mistake) {
+	document, problem := parseDocument(text)
+	if problem != nil {
+		return nil, problem
+	}
+	return flatten(document.Content[0], "", nil)
 }
 
 // flatten lists the keys of a mapping, descending into the sections of the schema.

@@ -9,7 +9,6 @@ import (
 	"github.com/gofrs/flock"
 	"go.yaml.in/yaml/v3"
 
-	"traybridge/internal/files"
 	"traybridge/internal/i18n"
 )
 
@@ -23,11 +22,6 @@ type File struct {
 // An empty project means the global settings.
 func (f File) Set(key, value, project string) error {
 	return f.Apply(map[string]*string{key: &value}, project)
-}
-
-// Unset removes a key, so that the global value or the default applies again.
-func (f File) Unset(key, project string) error {
-	return f.Apply(map[string]*string{key: nil}, project)
 }
 
 // Apply sets several keys, and unsets the nil ones, all or none.
@@ -52,6 +46,11 @@ func (f File) Apply(values map[string]*string, project string) error {
 	})
 }
 
+// Replace puts other text in the file's place, even if the file is broken.
+func (f File) Replace(text string) error {
+	return f.rewrite(func() (string, error) { return text, nil })
+}
+
 // rewrite replaces the file with new text, if that is good, in turn with other processes.
 func (f File) rewrite(compose func() (string, error)) error {
 	lock := flock.New(hiddenBeside(f.Path, ".lock"))
@@ -68,14 +67,11 @@ func (f File) rewrite(compose func() (string, error)) error {
 	if err != nil {
 		return err
 	}
-	if len(text) > maxFileBytes {
-		return i18n.NewError("config.too_large", "path", f.Path)
-	}
 	if _, problem := parse(text, f.Path); problem != nil {
 		return problem.cause
 	}
-	if err := files.ReplaceText(f.Path, text); err != nil {
-		return i18n.NewError("config.unwritable", "path", f.Path, "cause", err)
+	if err := WriteText(f.Path, text); err != nil {
+		return err
 	}
 	keepAsLastGood(f.Path, text)
 	if f.saved != nil {
@@ -100,19 +96,14 @@ func newChange(key string, text *string, project string) (change, error) {
 	if err := field.checkScope(project != ""); err != nil || text == nil {
 		return checked, err
 	}
-	given, err := field.node(*text)
+	value, err := field.parse(*text, "")
 	if err != nil {
 		return checked, err
 	}
-	field = new(Settings).fields()[fieldIndex(field.Key)]
-	if err := field.assign(given, ""); err != nil {
-		return checked, err
-	}
-	value := field.value()
 	if field.Kind == Path {
 		value = *text // ~ stays ~
 	}
-	checked.value = valueNode(value)
+	checked.value = valueNode(written(value))
 	return checked, nil
 }
 

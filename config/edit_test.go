@@ -11,8 +11,6 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
-
-	"traybridge/internal/i18n"
 )
 
 func contents(t testing.TB, path string) string {
@@ -43,7 +41,7 @@ func TestEditsTouchOnlyTheirKey(t *testing.T) {
 	} {
 		file := File{Path: fileWith(t, c.before)}
 		if c.value == unset {
-			must(t, file.Unset(c.key, ""))
+			must(t, file.Apply(map[string]*string{c.key: nil}, ""))
 		} else {
 			must(t, file.Set(c.key, c.value, ""))
 		}
@@ -126,7 +124,7 @@ func checkEdit(t *testing.T, text, edited string, field Field, value *string, pr
 	if value != nil && Format(got[field.Key]) != *value && field.Kind != List {
 		fail(got[field.Key])
 	}
-	want[field.Key], want["visible_buttons"] = got[field.Key], got["visible_buttons"]
+	want[field.Key] = got[field.Key]
 	if !reflect.DeepEqual(got, want) {
 		fail("another key changed")
 	}
@@ -156,7 +154,7 @@ func TestRefusedEditsChangeNothing(t *testing.T) {
 		{"sound: true\n", "popup", "never", t.TempDir(), "all projects"},
 		{"sound: true\n", "language", "en", "relative", "not a folder"},
 		{"sound: true\n", "quick_replies", "[{", "", "must be a list"},
-		{"sound: true\n", "remote.fallback_answer", strings.Repeat("x", maxFileBytes), "", "too large"},
+		{"sound: true\n", "remote.fallback_answer", strings.Repeat("x", MaxFileBytes), "", "too large"},
 		{"sound: [\n", "popup", "never", "", "line 1"},
 	} {
 		file := File{Path: fileWith(t, c[0])}
@@ -179,34 +177,6 @@ func TestRacingEditsAreAllKept(t *testing.T) {
 	editors.Wait()
 	if got := load(t, contents(t, file.Path)).Projects(); len(got) != 8 {
 		t.Error(got)
-	}
-}
-
-func TestBackupAndRestore(t *testing.T) {
-	const good, broken = "popup: never # mine\n", "popup: [\n"
-	file := File{Path: fileWith(t, good)}
-	first, err := file.Backup("")
-	must(t, err)
-	if second, err := file.Backup(""); err != nil || second == first || file.Backups()[0].Path != second {
-		t.Errorf("a second backup: %s, %v", second, err)
-	}
-	if _, err := file.Backup(first); !i18n.HasKey(err, "config.backup_exists") {
-		t.Errorf("overwriting a file: %v", err)
-	}
-	for _, unusable := range []string{broken, "", "services: {web: {image: nginx}}\n"} {
-		if _, err := file.Restore(fileWith(t, unusable)); err == nil || contents(t, file.Path) != good {
-			t.Errorf("%q was restored", unusable)
-		}
-	}
-	if _, err := file.Restore(first + ".missing"); err == nil {
-		t.Error("a missing file was restored")
-	}
-
-	must(t, os.WriteFile(file.Path, []byte(broken), 0o600))
-	replaced, err := file.Restore(first)
-	must(t, err)
-	if contents(t, file.Path) != good || contents(t, replaced) != broken {
-		t.Errorf("restored %q and kept %q", contents(t, file.Path), contents(t, replaced))
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"traybridge/internal/i18n"
 )
 
 // Kind is the type of a setting.
@@ -39,14 +41,12 @@ type Field struct {
 
 	// alias is the variable that a replaced tool read.
 	alias string
-	// target points into the Settings that the field was bound to.
-	target any
 }
 
 // Fields lists every key, in the order of the manual. Callers must not change it.
 func Fields() []Field { return allFields() }
 
-var allFields = sync.OnceValue(func() []Field { return new(Settings).fields() })
+var allFields = sync.OnceValue(schema)
 
 const (
 	century  = 36500
@@ -54,57 +54,57 @@ const (
 	lastPort = 65535
 )
 
-// fields is the schema, bound to s.
-func (s *Settings) fields() []Field {
+// schema names each key as Settings names its field, but for underscores and letter case.
+func schema() []Field {
 	return []Field{
-		{Key: "popup", target: &s.Popup, Kind: Choice, Default: PopupAuto, Choices: []string{PopupAuto, PopupNative, PopupInbox, PopupNever}},
-		{Key: "notifications", target: &s.Notifications, Kind: Bool, Default: "true"},
-		{Key: "sound", target: &s.Sound, Kind: Bool, Default: "true"},
-		{Key: "language", target: &s.Language, Kind: Choice, Default: "auto", Choices: []string{"auto", "en", "zh-CN", "zh-TW"}, PerProject: true},
-		{Key: "theme", target: &s.Theme, Kind: Choice, Default: "system", Choices: []string{"system", "dark", "light"}},
-		{Key: "icon", target: &s.Icon, Kind: Path},
-		{Key: "expire_after", target: &s.ExpireAfter, Kind: Duration, Default: "12h", Min: 1},
-		{Key: "max_waits", target: &s.MaxWaits, Kind: Number, Default: "30", Max: noLimit},
-		{Key: "suffix_mode", target: &s.SuffixMode, Kind: Choice, Default: "smart", Choices: []string{"smart", "force", "none"}, PerProject: true},
+		{Key: "popup", Kind: Choice, Default: PopupAuto, Choices: []string{PopupAuto, PopupNative, PopupInbox, PopupNever}},
+		{Key: "notifications", Kind: Bool, Default: "true"},
+		{Key: "sound", Kind: Bool, Default: "true"},
+		{Key: "language", Kind: Choice, Default: "auto", Choices: []string{"auto", "en", "zh-CN", "zh-TW"}, PerProject: true},
+		{Key: "theme", Kind: Choice, Default: "system", Choices: []string{"system", "dark", "light"}},
+		{Key: "icon", Kind: Path},
+		{Key: "expire_after", Kind: Duration, Default: "12h", Min: 1},
+		{Key: "max_waits", Kind: Number, Default: "30", Max: noLimit},
+		{Key: "suffix_mode", Kind: Choice, Default: "smart", Choices: []string{"smart", "force", "none"}, PerProject: true},
 
-		{Key: "quick_replies", target: &s.QuickReplies, Kind: Replies, PerProject: true},
-		{Key: "visible_buttons", target: &s.VisibleButtons, Kind: List, PerProject: true},
-		{Key: "button_size", target: &s.ButtonSize, Kind: Choice, Default: "medium", Choices: []string{"small", "medium", "large", "custom"}, PerProject: true},
-		{Key: "custom_button_width", target: &s.CustomButtonWidth, Kind: Number, Default: "120", Min: 24, Max: 600, PerProject: true},
-		{Key: "custom_button_height", target: &s.CustomButtonHeight, Kind: Number, Default: "40", Min: 16, Max: 200, PerProject: true},
+		{Key: "quick_replies", Kind: Replies, PerProject: true},
+		{Key: "visible_buttons", Kind: List, PerProject: true},
+		{Key: "button_size", Kind: Choice, Default: "medium", Choices: []string{"small", "medium", "large", "custom"}, PerProject: true},
+		{Key: "custom_button_width", Kind: Number, Default: "120", Min: 24, Max: 600, PerProject: true},
+		{Key: "custom_button_height", Kind: Number, Default: "40", Min: 16, Max: 200, PerProject: true},
 
-		{Key: "images.inline", target: &s.Images.Inline, Kind: Bool, Default: "true", PerProject: true},
-		{Key: "images.target_kb", target: &s.Images.TargetKB, Kind: Number, Default: "0", Max: 1 << 20, PerProject: true},
-		{Key: "images.keep_days", target: &s.Images.KeepDays, Kind: Number, Default: "7", Max: century, PerProject: true},
-		{Key: "images.remote", target: &s.Images.Remote, Kind: Choice, Default: RemoteImagesAsk, Choices: []string{RemoteImagesAsk, RemoteImagesAlways, RemoteImagesNever}, PerProject: true},
-		{Key: "images.remote_timeout", target: &s.Images.RemoteTimeout, Kind: Duration, Default: "5s", Min: 1, PerProject: true},
-		{Key: "images.remote_max_bytes", target: &s.Images.RemoteMaxBytes, Kind: Number, Default: "10485760", Min: 1, Max: noLimit, PerProject: true},
-		{Key: "images.allowed_hosts", target: &s.Images.AllowedHosts, Kind: List, PerProject: true},
+		{Key: "images.inline", Kind: Bool, Default: "true", PerProject: true},
+		{Key: "images.target_kb", Kind: Number, Default: "0", Max: 1 << 20, PerProject: true},
+		{Key: "images.keep_days", Kind: Number, Default: "7", Max: century, PerProject: true},
+		{Key: "images.remote", Kind: Choice, Default: RemoteImagesAsk, Choices: []string{RemoteImagesAsk, RemoteImagesAlways, RemoteImagesNever}, PerProject: true},
+		{Key: "images.remote_timeout", Kind: Duration, Default: "5s", Min: 1, PerProject: true},
+		{Key: "images.remote_max_bytes", Kind: Number, Default: "10485760", Min: 1, Max: noLimit, PerProject: true},
+		{Key: "images.allowed_hosts", Kind: List, PerProject: true},
 
-		{Key: "history.keep_days", target: &s.History.KeepDays, Kind: Number, Default: "0", Max: century},
-		{Key: "inbox.port", target: &s.Inbox.Port, Kind: Number, Default: "0", Max: lastPort},
+		{Key: "history.keep_days", Kind: Number, Default: "0", Max: century},
+		{Key: "inbox.port", Kind: Number, Default: "0", Max: lastPort},
 
-		{Key: "remote.listen", target: &s.Remote.Listen, Kind: Address},
-		{Key: "remote.public_url", target: &s.Remote.PublicURL, Kind: URL, alias: "SERVER_URL"},
-		{Key: "remote.api_key", target: &s.Remote.APIKey, Kind: Text, Secret: true, alias: "MCP_API_KEY"},
-		{Key: "remote.tls_cert", target: &s.Remote.TLSCert, Kind: Path},
-		{Key: "remote.tls_key", target: &s.Remote.TLSKey, Kind: Path},
-		{Key: "remote.question_ttl", target: &s.Remote.QuestionTTL, Kind: Duration, Default: "5m", alias: "QUESTION_TTL_SECONDS"},
-		{Key: "remote.poll_interval", target: &s.Remote.PollInterval, Kind: Duration, Default: "30s", Min: 1, alias: "POLL_INTERVAL_SECONDS"},
-		{Key: "remote.fallback_answer", target: &s.Remote.FallbackAnswer, Kind: Text, Default: "No human answered in time. Nothing was approved.", alias: "FALLBACK_ANSWER"},
+		{Key: "remote.listen", Kind: Address},
+		{Key: "remote.public_url", Kind: URL, alias: "SERVER_URL"},
+		{Key: "remote.api_key", Kind: Text, Secret: true, alias: "MCP_API_KEY"},
+		{Key: "remote.tls_cert", Kind: Path},
+		{Key: "remote.tls_key", Kind: Path},
+		{Key: "remote.question_ttl", Kind: Duration, Default: "5m", alias: "QUESTION_TTL_SECONDS"},
+		{Key: "remote.poll_interval", Kind: Duration, Default: "30s", Min: 1, alias: "POLL_INTERVAL_SECONDS"},
+		{Key: "remote.fallback_answer", Kind: Text, Default: "No human answered in time. Nothing was approved.", alias: "FALLBACK_ANSWER"},
 
-		{Key: "push.after", target: &s.Push.After, Kind: Duration, Default: "2m"},
-		{Key: "push.pushover.token", target: &s.Push.Pushover.Token, Kind: Text, Secret: true, alias: "PUSHOVER_TOKEN"},
-		{Key: "push.pushover.user", target: &s.Push.Pushover.User, Kind: Text, Secret: true, alias: "PUSHOVER_USER"},
-		{Key: "push.pushover.url", target: &s.Push.Pushover.URL, Kind: URL},
-		{Key: "push.ntfy.url", target: &s.Push.Ntfy.URL, Kind: URL},
-		{Key: "push.ntfy.topic", target: &s.Push.Ntfy.Topic, Kind: Text, Secret: true},
-		{Key: "push.ntfy.token", target: &s.Push.Ntfy.Token, Kind: Text, Secret: true},
+		{Key: "push.after", Kind: Duration, Default: "2m"},
+		{Key: "push.pushover.token", Kind: Text, Secret: true, alias: "PUSHOVER_TOKEN"},
+		{Key: "push.pushover.user", Kind: Text, Secret: true, alias: "PUSHOVER_USER"},
+		{Key: "push.pushover.url", Kind: URL},
+		{Key: "push.ntfy.url", Kind: URL},
+		{Key: "push.ntfy.topic", Kind: Text, Secret: true},
+		{Key: "push.ntfy.token", Kind: Text, Secret: true},
 
 		// A global command would run in any folder that an agent cared to name.
-		{Key: "run_command", target: &s.Project.RunCommand, Kind: Text, PerProject: true, ProjectOnly: true},
-		{Key: "execute_automatically", target: &s.Project.ExecuteAutomatically, Kind: Bool, Default: "false", PerProject: true, ProjectOnly: true},
-		{Key: "command_section_visible", target: &s.Project.CommandSectionVisible, Kind: Bool, Default: "false", PerProject: true},
+		{Key: "run_command", Kind: Text, PerProject: true, ProjectOnly: true},
+		{Key: "execute_automatically", Kind: Bool, Default: "false", PerProject: true, ProjectOnly: true},
+		{Key: "command_section_visible", Kind: Bool, Default: "false", PerProject: true},
 	}
 }
 
@@ -118,6 +118,16 @@ func (f Field) Variables() []string {
 		return []string{own}
 	}
 	return []string{own, f.alias}
+}
+
+func (f Field) checkScope(inProject bool) error {
+	switch {
+	case inProject && !f.PerProject:
+		return i18n.NewError("config.global_only", "key", f.Key)
+	case !inProject && f.ProjectOnly:
+		return i18n.NewError("config.project_only", "key", f.Key)
+	}
+	return nil
 }
 
 // Lookup finds a key, in any letter case, or names the one that was probably meant.

@@ -4,12 +4,14 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"traybridge/internal/files"
 	"traybridge/internal/i18n"
 )
 
-const maxFileBytes = 1 << 20
+// MaxFileBytes bounds each of the files that people edit.
+const MaxFileBytes = 1 << 20
 
 // Defaults returns the settings of an empty file.
 func Defaults() *Settings {
@@ -28,6 +30,19 @@ func Load(path string) (*Settings, error) {
 	return settings, settings.firstWarning()
 }
 
+// CheckBackup says why the text of a file called name cannot be restored.
+func CheckBackup(text, name string) error {
+	if _, problem := parse(text, name); problem != nil {
+		return problem.in(name, "config.bad_backup")
+	}
+	// Unknown keys are only warnings, so any YAML file would pass.
+	entries, _ := parseEntries(text)
+	if len(entries) > 0 && !slices.ContainsFunc(entries, func(e entry) bool { return e.key == projectsKey || fieldIndex(e.key) >= 0 }) {
+		return i18n.NewError("config.not_settings", "path", name)
+	}
+	return nil
+}
+
 func (s *Settings) firstWarning() error {
 	if len(s.warnings) == 0 {
 		return nil
@@ -36,7 +51,7 @@ func (s *Settings) firstWarning() error {
 }
 
 func read(path string) (settings *Settings, text string, err error) {
-	if text, err = readText(path); err != nil {
+	if text, err = ReadText(path); err != nil {
 		return nil, "", err
 	}
 	settings, problem := parse(text, path)
@@ -46,8 +61,9 @@ func read(path string) (settings *Settings, text string, err error) {
 	return settings, text, nil
 }
 
-func readText(path string) (string, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > maxFileBytes {
+// ReadText reads the settings or a file beside them. A missing one is empty.
+func ReadText(path string) (string, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > MaxFileBytes {
 		return "", i18n.NewError("config.too_large", "path", path)
 	}
 	text, err := files.ReadTextIfExists(path)
@@ -55,6 +71,18 @@ func readText(path string) (string, error) {
 		return "", i18n.NewError("config.unreadable", "path", path, "cause", err)
 	}
 	return text, nil
+}
+
+// WriteText replaces such a file, in the encoding that it has.
+func WriteText(path, text string) error {
+	data := files.EncodeLike(path, text)
+	if len(data) > MaxFileBytes {
+		return i18n.NewError("config.too_large", "path", path)
+	}
+	if err := files.Replace(path, data); err != nil {
+		return i18n.NewError("config.unwritable", "path", path, "cause", err)
+	}
+	return nil
 }
 
 func lastGoodPath(path string) string { return hiddenBeside(path, ".last-good") }

@@ -2,12 +2,11 @@ package config
 
 import (
 	"errors"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
-	"github.com/spf13/viper"
 	"go.yaml.in/yaml/v3"
 
 	"traybridge/internal/i18n"
@@ -22,116 +21,82 @@ type parser struct {
 // parse checks the whole of a file's text. A value that the environment overrides
 // is checked too, so that a file is good or broken whoever reads it.
 func parse(text, path string) (*Settings, *mistake) {
-	document, problem := parseDocument(text)
-	if problem != nil {
-		return nil, problem
-	}
-	entries, problem := flatten(document.Content[0], "", nil)
+	entries, problem := parseEntries(text)
 	if problem != nil {
 		return nil, problem
 	}
 	p := &parser{path: path}
-	settings := &Settings{origins: map[string]Origin{}}
-	for _, field := range settings.fields() {
-		_ = field.assign(textNode(field.Default), "") // a test holds the defaults valid
-	}
-	if problem := p.apply(settings, entries, projectsKey); problem != nil {
+	global, problem := p.fileLayer(entries, false)
+	if problem != nil {
 		return nil, problem
 	}
-	p.override(settings)
-	if projects := findEntry(entries, projectsKey); projects != nil {
-		if problem := p.addProjects(settings, projects.value); problem != nil {
-			return nil, problem
-		}
+	environment := p.environmentLayer()
+	settings := merge(global, environment)
+	p.checkButtons(settings)
+	if list := findEntry(entries, projectsKey); list != nil {
+		problem = p.addProjects(settings, list.value, func(own layer) *Settings { return merge(global, own, environment) })
 	}
 	settings.warnings = p.warnings
-	settings.foreign = len(entries) > 0 && !slices.ContainsFunc(entries, func(e entry) bool {
-		return e.key == projectsKey || fieldIndex(e.key) >= 0
-	})
-	return settings, nil
+	return settings, problem
 }
 
 func (p *parser) warn(line int, cause error) {
 	p.warnings = append(p.warnings, (&mistake{line, cause}).in(p.path, "config.ignored"))
 }
 
-// apply stores the file's entries, but for the one key that the caller reads itself.
-func (p *parser) apply(settings *Settings, entries []entry, except string) *mistake {
-	fields, inProject := settings.fields(), settings.global != nil
+// fileLayer checks the global entries, or those of one project.
+func (p *parser) fileLayer(entries []entry, inProject bool) (layer, *mistake) {
+	values := layer{}
 	for _, e := range entries {
-		if e.key == except {
+		if (inProject && e.key == pathKey) || (!inProject && e.key == projectsKey) {
 			continue
 		}
-		at := fieldIndex(e.key)
-		if at < 0 {
-			p.warn(e.line, unknownKey(e.key))
-			continue
+		field, err := Lookup(e.key)
+		if err == nil {
+			err = field.checkScope(inProject)
 		}
-		field := fields[at]
-		if err := field.checkScope(inProject); err != nil {
+		if err != nil {
 			p.warn(e.line, err)
 			continue
 		}
 		if isNull(e.value) {
 			continue
 		}
-		overridden := settings.origins[e.key].Variable != ""
-		if overridden {
-			field = new(Settings).fields()[at]
+		value, err := field.read(e.value, filepath.Dir(p.path))
+		if exact, located := errors.AsType[*mistake](err); located {
+			return nil, exact
+		} else if err != nil {
+			return nil, &mistake{e.line, err}
 		}
-		if err := field.assign(e.value, filepath.Dir(p.path)); err != nil {
-			if exact, located := errors.AsType[*mistake](err); located {
-				return exact
-			}
-			return &mistake{e.line, err}
-		}
-		if !overridden {
-			settings.origins[e.key] = Origin{Line: e.line, Project: inProject}
-		}
+		values[e.key] = given{value, Origin{Line: e.line, Project: inProject}}
 	}
-	if buttons, stray := findEntry(entries, "visible_buttons"), settings.strayButton(); buttons != nil && stray != "" {
-		p.warn(buttons.line, i18n.NewError("config.stray_button", "value", quoted(stray)))
-	}
-	return nil
+	return values, nil
 }
 
-func (f Field) checkScope(inProject bool) error {
-	switch {
-	case inProject && !f.PerProject:
-		return i18n.NewError("config.global_only", "key", f.Key)
-	case !inProject && f.ProjectOnly:
-		return i18n.NewError("config.project_only", "key", f.Key)
-	}
-	return nil
-}
-
-// override applies the environment. viper is not safe to share, so each load has its own.
-func (p *parser) override(settings *Settings) {
-	environment := viper.New()
-	for at, field := range settings.fields() {
+func (p *parser) environmentLayer() layer {
+	values := layer{}
+	for _, field := range Fields() {
 		variables := field.Variables()
-		if len(variables) == 0 {
+		at := slices.IndexFunc(variables, func(name string) bool { return os.Getenv(name) != "" })
+		if at < 0 {
 			continue
 		}
-		environment.MustBindEnv(append([]string{field.Key}, variables...)...)
-		if !environment.IsSet(field.Key) {
-			continue
+		if value, err := field.parse(os.Getenv(variables[at]), filepath.Dir(p.path)); err != nil {
+			p.warnings = append(p.warnings, i18n.NewError("config.bad_variable", "variable", variables[at], "cause", err))
+		} else {
+			values[field.Key] = given{value, Origin{Variable: variables[at]}}
 		}
-		variable := variables[slices.IndexFunc(variables, func(name string) bool { return os.Getenv(name) != "" })]
-		value, err := field.node(environment.GetString(field.Key))
-		if err == nil {
-			err = new(Settings).fields()[at].assign(value, "")
-		}
-		if err != nil {
-			p.warnings = append(p.warnings, i18n.NewError("config.bad_variable", "variable", variable, "cause", err))
-			continue
-		}
-		_ = field.assign(value, filepath.Dir(p.path))
-		settings.origins[field.Key] = Origin{Variable: variable}
+	}
+	return values
+}
+
+func (p *parser) checkButtons(settings *Settings) {
+	if line, stray := settings.Origin(buttonsKey).Line, settings.strayButton(); line > 0 && stray != "" {
+		p.warn(line, i18n.NewError("config.stray_button", "value", quoted(stray)))
 	}
 }
 
-func (p *parser) addProjects(global *Settings, list *yaml.Node) *mistake {
+func (p *parser) addProjects(global *Settings, list *yaml.Node, inherit func(own layer) *Settings) *mistake {
 	if list.Kind != yaml.SequenceNode && !isNull(list) {
 		return mistakeAt(list.Line, "config.want_projects")
 	}
@@ -158,21 +123,27 @@ func (p *parser) addProjects(global *Settings, list *yaml.Node) *mistake {
 		}
 		earlier = append(earlier, listed{folder, info, item.Line})
 
-		project := *global
-		project.global, project.projects, project.origins = global, nil, maps.Clone(global.origins)
-		project.Project.Path = folder
-		if problem := p.apply(&project, entries, "path"); problem != nil {
+		own, problem := p.fileLayer(entries, true)
+		if problem != nil {
 			return problem
 		}
-		project.showOwnReplies()
-		global.projects = append(global.projects, &project)
+		// Merged on first use: every command loads the file, and few need a project.
+		settings := sync.OnceValue(func() *Settings {
+			project := inherit(own)
+			project.global, project.Project.Path = global, folder
+			return project
+		})
+		if _, hasButtons := own[buttonsKey]; hasButtons {
+			p.checkButtons(settings())
+		}
+		global.folders, global.projects = append(global.folders, folder), append(global.projects, settings)
 	}
 	return nil
 }
 
 func projectPath(project *yaml.Node) string {
 	for name, value := range pairs(project) {
-		if normalKey(name.Value) == "path" {
+		if normalKey(name.Value) == pathKey {
 			return filepath.Clean(expandHome(value.Value))
 		}
 	}

@@ -35,8 +35,8 @@ func load(t testing.TB, text string) *Settings {
 }
 
 func TestDefaults(t *testing.T) {
-	for _, field := range new(Settings).fields() {
-		if err := field.assign(textNode(field.Default), ""); err != nil {
+	for _, field := range Fields() {
+		if _, err := field.parse(field.Default, ""); err != nil {
 			t.Error(err)
 		}
 	}

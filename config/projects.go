@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,26 +12,15 @@ import (
 // For returns the settings of a project's folder: its own values, then the global
 // ones. An empty or unlisted folder gets the global settings.
 func (s *Settings) For(project string) *Settings {
-	if s.global != nil {
-		s = s.global
+	global := cmp.Or(s.global, s)
+	if at := FindFolder(project, global.folders); at >= 0 {
+		return global.projects[at]()
 	}
-	if at := FindFolder(project, s.Projects()); at >= 0 {
-		return s.projects[at]
-	}
-	return s
+	return global
 }
 
 // Projects lists the folders that have settings of their own, in the file's order.
-func (s *Settings) Projects() []string {
-	if s.global != nil {
-		s = s.global
-	}
-	folders := make([]string, len(s.projects))
-	for i, project := range s.projects {
-		folders[i] = project.Project.Path
-	}
-	return folders
-}
+func (s *Settings) Projects() []string { return append([]string{}, cmp.Or(s.global, s).folders...) }
 
 // FindFolder returns the index of the first of the clean paths that is the same
 // folder, or -1. The file system decides, so symlinks and letter case count as it counts them.

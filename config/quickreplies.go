@@ -63,9 +63,16 @@ func (s *Settings) AllQuickReplies() []QuickReply {
 
 // VisibleQuickReplies returns the ones to offer.
 func (s *Settings) VisibleQuickReplies() []QuickReply {
-	return slices.DeleteFunc(s.AllQuickReplies(), func(reply QuickReply) bool {
-		return len(s.VisibleButtons) > 0 && !slices.Contains(s.VisibleButtons, reply.ID)
-	})
+	return slices.DeleteFunc(s.AllQuickReplies(), func(reply QuickReply) bool { return !s.shows(reply.ID) })
+}
+
+func (s *Settings) shows(id string) bool {
+	if len(s.VisibleButtons) == 0 || slices.Contains(s.VisibleButtons, id) {
+		return true
+	}
+	// The global list cannot name a reply that only a project has, so it does not hide one.
+	inherited := s.global != nil && s.Origin(buttonsKey).Line > 0 && !s.Origin(buttonsKey).Project
+	return inherited && !slices.Contains(s.global.quickReplyIDs(), id)
 }
 
 func (s *Settings) quickReplyIDs() []string {
@@ -77,19 +84,6 @@ func (s *Settings) quickReplyIDs() []string {
 		ids[i] = reply.ID
 	}
 	return ids
-}
-
-// showOwnReplies keeps the global visible_buttons from hiding replies that only a project has.
-func (s *Settings) showOwnReplies() {
-	if origin := s.origins["visible_buttons"]; len(s.VisibleButtons) == 0 || origin.Project || origin.Variable != "" {
-		return
-	}
-	shared := s.global.quickReplyIDs()
-	for _, id := range s.quickReplyIDs() {
-		if !slices.Contains(shared, id) {
-			s.VisibleButtons = append(slices.Clip(s.VisibleButtons), id)
-		}
-	}
 }
 
 // strayButton returns an id of visible_buttons that no quick reply has.
@@ -106,7 +100,7 @@ func readQuickReplies(value *yaml.Node) ([]QuickReply, error) {
 	if value.Kind == yaml.MappingNode || (value.Kind == yaml.ScalarNode && value.Value != "") {
 		return nil, i18n.NewError("config.want_replies")
 	}
-	var replies []QuickReply
+	replies := []QuickReply{}
 	ids, labels := map[string]bool{}, map[string]bool{}
 	for _, item := range value.Content {
 		reply, err := readQuickReply(resolve(item))

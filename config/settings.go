@@ -4,6 +4,8 @@ package config
 import (
 	"time"
 
+	"github.com/spf13/viper"
+
 	"traybridge/internal/desktop"
 	"traybridge/internal/i18n"
 )
@@ -49,14 +51,15 @@ type Settings struct {
 	Push    Push
 
 	// Project is filled in by For.
-	Project Project
+	Project Project `mapstructure:",squash"`
 
-	projects []*Settings
+	values  *viper.Viper
+	origins map[string]Origin
+	// global is set in a project's settings, and the rest in the global ones.
 	global   *Settings
-	origins  map[string]Origin
+	folders  []string
+	projects []func() *Settings
 	warnings []error
-	// foreign: the file has keys, and none of them is ours.
-	foreign bool
 }
 
 // Images is how pictures reach the agent and the human.

@@ -182,7 +182,7 @@ func (c change) putInProject(root *yaml.Node) (orphans string) {
 	if at < 0 {
 		at = len(list.Content)
 		list.Content = append(list.Content, &yaml.Node{
-			Kind: yaml.MappingNode, Content: []*yaml.Node{textNode("path"), textNode(filepath.Clean(c.project))},
+			Kind: yaml.MappingNode, Content: []*yaml.Node{textNode(pathKey), textNode(filepath.Clean(c.project))},
 		})
 	}
 	project := editable(list, at, yaml.MappingNode)

@@ -18,35 +18,38 @@ import (
 
 const day = 24 * time.Hour
 
-// assign checks a value and stores it. Relative paths start from dir.
-func (f Field) assign(value *yaml.Node, dir string) (err error) {
-	switch target := f.target.(type) {
-	case *[]QuickReply:
-		*target, err = readQuickReplies(value)
-		return err
-	case *[]string:
-		*target, err = f.readList(value)
-		return err
+// read checks a value, and returns it in the type of its kind. Relative paths start from dir.
+func (f Field) read(value *yaml.Node, dir string) (any, error) {
+	switch text := strings.TrimSpace(value.Value); {
+	case f.Kind == Replies:
+		return readQuickReplies(value)
+	case f.Kind == List:
+		return f.readList(value)
+	case value.Kind != yaml.ScalarNode:
+		return nil, i18n.NewError("config.want_single", "key", f.Key)
+	case f.Kind == Bool:
+		return f.readBool(text)
+	case f.Kind == Number:
+		return f.readNumber(text)
+	case f.Kind == Duration:
+		return f.readDuration(text)
+	default:
+		return f.readText(text, dir)
 	}
-	if value.Kind != yaml.ScalarNode {
-		return i18n.NewError("config.want_single", "key", f.Key)
+}
+
+// parse is read for a value from a command line, a form or the environment. Only
+// lists are YAML (and so JSON): any other text is taken as it stands.
+func (f Field) parse(text, dir string) (any, error) {
+	trimmed := strings.TrimSpace(text)
+	if isYAML := (f.Kind == List && strings.HasPrefix(trimmed, "[")) || (f.Kind == Replies && trimmed != ""); !isYAML {
+		return f.read(textNode(text), dir)
 	}
-	text := strings.TrimSpace(value.Value)
-	switch target := f.target.(type) {
-	case *bool:
-		*target, err = f.readBool(text)
-	case *int:
-		var number int64
-		number, err = f.readNumber(text)
-		*target = int(number)
-	case *int64:
-		*target, err = f.readNumber(text)
-	case *time.Duration:
-		*target, err = f.readDuration(text)
-	case *string:
-		*target, err = f.readText(text, dir)
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(text), &document); err != nil || len(document.Content) == 0 {
+		return nil, i18n.NewError("config.want_list", "key", f.Key)
 	}
-	return err
+	return f.read(document.Content[0], dir)
 }
 
 func (f Field) refuse(message, text string, args ...any) error {
@@ -96,7 +99,12 @@ func parseDuration(text string) (time.Duration, bool) {
 
 func isDecimal(text string) bool { return text != "" && strings.Trim(text, "0123456789.") == "" }
 
-func formatDuration(duration time.Duration) string {
+// written is a value as JSON and YAML hold it.
+func written(value any) any {
+	duration, isDuration := value.(time.Duration)
+	if !isDuration {
+		return value
+	}
 	text := duration.String()
 	if strings.HasSuffix(text, "m0s") {
 		text = strings.TrimSuffix(text, "0s")
@@ -139,7 +147,7 @@ func (f Field) readList(value *yaml.Node) ([]string, error) {
 	if value.Kind == yaml.ScalarNode {
 		items = []*yaml.Node{value}
 	}
-	var list []string
+	list := []string{}
 	for _, item := range items {
 		if item = resolve(item); item.Kind != yaml.ScalarNode || value.Kind == yaml.MappingNode {
 			return nil, i18n.NewError("config.want_list", "key", f.Key)
@@ -153,52 +161,8 @@ func (f Field) readList(value *yaml.Node) ([]string, error) {
 	return list, nil
 }
 
-// node reads a value from a command line, a form or the environment. Only lists
-// are YAML (and so JSON): any other text is taken as it stands.
-func (f Field) node(text string) (*yaml.Node, error) {
-	trimmed := strings.TrimSpace(text)
-	if (f.Kind != List || !strings.HasPrefix(trimmed, "[")) && (f.Kind != Replies || trimmed == "") {
-		return textNode(text), nil
-	}
-	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &document); err != nil || len(document.Content) == 0 {
-		return nil, i18n.NewError("config.want_list", "key", f.Key)
-	}
-	return document.Content[0], nil
-}
-
 func textNode(text string) *yaml.Node {
 	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
-}
-
-// value is the bound value in the form that JSON and YAML hold.
-func (f Field) value() any {
-	switch target := f.target.(type) {
-	case *bool:
-		return *target
-	case *int:
-		return *target
-	case *int64:
-		return *target
-	case *time.Duration:
-		return formatDuration(*target)
-	case *string:
-		return *target
-	case *[]string:
-		return append([]string{}, *target...)
-	case *[]QuickReply:
-		return append([]QuickReply{}, *target...)
-	}
-	return nil
-}
-
-// Values returns every key's value, ready for JSON. Durations are text, such as "12h".
-func (s *Settings) Values() map[string]any {
-	values := map[string]any{}
-	for _, field := range s.fields() {
-		values[field.Key] = field.value()
-	}
-	return values
 }
 
 // Format writes one of Values as Set reads it back: lists are JSON.

@@ -59,6 +59,9 @@ func (d *Daemon) startWorkflow() {
 	if err := d.settings.Seed(); err != nil {
 		slog.Warn("cannot create the settings file", "error", err)
 	}
+	if d.settings.Problem() != nil {
+		d.settings.Reload() // it was put into words before the language was known
+	}
 	d.rules.Start(d.running, d.queue)
 	d.background(func(context.Context) {
 		d.rules.Wait()
@@ -68,13 +71,22 @@ func (d *Daemon) startWorkflow() {
 	d.rules.Serve(d.inbox)
 	d.runner.Serve(d.inbox, d.queue.Get)
 	quickreply.Serve(d.inbox, d.settings)
-	backup.Serve(d.inbox, d.settings.File)
+	Backups(d.settings.File).Serve(d.inbox)
 	d.rpc.Handle(MethodSettings, func(_ context.Context, query SettingsQuery) (config.Report, error) {
 		d.settings.Reload()
 		d.rules.Reload()
 		i18n.Use(d.settings.Get().Lang())
 		return d.settings.Get().Report(query.Project, d.settings.Problem()), nil
 	})
+}
+
+// Backups keeps the settings together with the rules beside them. It needs no running daemon.
+func Backups(settings config.File) backup.Keeper {
+	return backup.Keeper{
+		Settings:     settings,
+		RuleFiles:    []string{autoreply.OneShotFile, autoreply.LoopFile},
+		RestoreRules: func(name, text string) error { return autoreply.Restore(filepath.Dir(settings.Path), name, text) },
+	}
 }
 
 // reportSettings tells of each new problem with the file once.

@@ -40,8 +40,8 @@ func newConfigCommand() *cobra.Command {
 	}
 	command.AddCommand(get, set, unset,
 		newCommand("path", "help.config_path", `$EDITOR "$(traybridge config path)"`, cobra.NoArgs, printSettingsPath),
-		newCommand("backup [FILE]", "help.config_backup", "traybridge config backup\ntraybridge config backup ~/traybridge.yaml", cobra.MaximumNArgs(1), backUpSettings),
-		newCommand("restore [FILE]", "help.config_restore", "traybridge config restore ~/traybridge.yaml", cobra.MaximumNArgs(1), restoreSettings),
+		newCommand("backup [FILE]", "help.config_backup", "traybridge config backup\ntraybridge config backup ~/traybridge.zip", cobra.MaximumNArgs(1), backUpSettings),
+		newCommand("restore [FILE]", "help.config_restore", "traybridge config restore ~/traybridge.zip", cobra.MaximumNArgs(1), restoreSettings),
 	)
 	return command
 }
@@ -163,45 +163,7 @@ func printSettingsPath(context.Context, []string) error {
 		return err
 	}
 	// The next step is an editor, which should find the keys waiting.
-	if os.MkdirAll(filepath.Dir(file.Path), 0o700) == nil {
-		_ = file.Seed()
-	}
+	_ = file.Seed()
 	fmt.Println(file.Path)
 	return nil
-}
-
-func backUpSettings(_ context.Context, args []string) error {
-	file, err := settingsFile()
-	if err != nil {
-		return err
-	}
-	path, err := file.Backup(strings.Join(args, ""))
-	if err == nil {
-		fmt.Println(path)
-	}
-	return err
-}
-
-func restoreSettings(ctx context.Context, args []string) error {
-	file, err := settingsFile()
-	if err != nil {
-		return err
-	}
-	if len(args) == 0 {
-		backups := slices.DeleteFunc(file.Backups(), func(backup config.Backup) bool { return backup.Replaced })
-		if len(backups) == 0 {
-			return i18n.NewError("config.no_backups")
-		}
-		args = []string{backups[0].Path}
-	}
-	replaced, err := file.Restore(args[0])
-	if err != nil {
-		return err
-	}
-	fmt.Println(i18n.T("config.restored", "path", args[0]))
-	if replaced != "" {
-		fmt.Println(i18n.T("config.replaced", "path", replaced))
-	}
-	_, err = settingsInForce(ctx, "")
-	return err
 }

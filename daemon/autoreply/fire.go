@@ -102,7 +102,7 @@ func (r *removal) finish(fired bool) error {
 	if err != nil {
 		return err
 	}
-	return os.Rename(r.staged, r.path)
+	return files.Rename(r.staged, r.path)
 }
 
 // finishRemovals settles what a crash, or a failure to write, left half done.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"traybridge/internal/files"
+	"traybridge/config"
 	"traybridge/internal/i18n"
 )
 
@@ -95,15 +95,5 @@ func addRules(rules []rule, from, dir, name string) (added int, err error) {
 	if err := SetPaused(dir, true); err != nil {
 		return 0, err
 	}
-	return added, writeRules(path, ours.text+withEndingsOf(ours.text, addition.String()))
-}
-
-func writeRules(path, text string) error {
-	if len(files.EncodeLike(path, text)) > maxFileBytes {
-		return i18n.NewError("config.too_large", "path", path)
-	}
-	if err := files.ReplaceText(path, text); err != nil {
-		return i18n.NewError("config.unwritable", "path", path, "cause", err)
-	}
-	return nil
+	return added, config.WriteText(path, ours.text+withEndingsOf(ours.text, addition.String()))
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 
+	"traybridge/config"
 	"traybridge/internal/i18n"
 	"traybridge/internal/web"
 )
@@ -70,6 +71,10 @@ func (e *Engine) Serve(inbox web.Inbox) {
 
 func (e *Engine) overview() overview {
 	state := overview{Relay: append([]string{}, NotImported(e.dir)...)}
+	for _, name := range []string{OneShotFile, LoopFile} {
+		file := readRules(e.path(name), nil) // afresh, so that its problems are in the present language
+		state.Files = append(state.Files, fileOverview{name, e.path(name), asEdited(file.text), len(file.rules), describe(file.problems)})
+	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	state.Paused = e.paused
@@ -77,10 +82,6 @@ func (e *Engine) overview() overview {
 		if s.spinning {
 			state.Spinning++
 		}
-	}
-	state.Files = []fileOverview{
-		{OneShotFile, e.path(OneShotFile), asEdited(e.oneShot.text), len(e.oneShot.rules), describe(e.oneShot.problems)},
-		{LoopFile, e.path(LoopFile), asEdited(e.loop.text), len(e.loop.rules), describe(e.loop.problems)},
 	}
 	if e.stuck != nil {
 		state.Files[0].Problems = append(state.Files[0].Problems, web.Describe(e.stuck))
@@ -114,5 +115,5 @@ func (e *Engine) Save(name, before, text string) error {
 	case asEdited(current.text) != before:
 		return i18n.NewError("autoreply.changed_meanwhile")
 	}
-	return writeRules(e.path(name), withEndingsOf(current.text, text))
+	return config.WriteText(e.path(name), withEndingsOf(current.text, text))
 }

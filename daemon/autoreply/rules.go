@@ -3,28 +3,18 @@ package autoreply
 
 import (
 	"iter"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
-	"traybridge/internal/files"
+	"traybridge/config"
 	"traybridge/internal/i18n"
 	"traybridge/internal/question"
 )
 
-// The files, which lie beside config.yaml. Rules are paused while the last one exists.
 const (
-	OneShotFile = "auto_reply_oneshot.txt"
-	LoopFile    = "auto_reply_loop.txt"
-	pausedFile  = "auto_reply_paused"
-)
-
-const (
-	maxFileBytes = 1 << 20
-	maxDelay     = 365 * 24 * time.Hour
+	maxDelay = 365 * 24 * time.Hour
 	// maxProblems is enough to show what is wrong with a file of another kind.
 	maxProblems = 20
 )
@@ -48,13 +38,10 @@ type ruleFile struct {
 
 // readRules parses the file, unless its text is the same as in known.
 func readRules(path string, known *ruleFile) *ruleFile {
-	if info, err := os.Stat(path); err == nil && info.Size() > maxFileBytes {
-		return &ruleFile{problems: []error{i18n.NewError("config.too_large", "path", path)}}
-	}
-	text, err := files.ReadTextIfExists(path)
+	text, err := config.ReadText(path)
 	switch {
 	case err != nil:
-		return &ruleFile{problems: []error{i18n.NewError("config.unreadable", "path", path, "cause", err)}}
+		return &ruleFile{problems: []error{err}}
 	case known != nil && text != "" && known.text == text:
 		return known
 	}
@@ -99,22 +86,9 @@ func parseRule(line string) (rule, error) {
 	return rule{delay, text}, nil
 }
 
-// lines yields each line with its ending: LF, CRLF or CR.
+// lines yields each line with its ending. A lone CR ends one too, and comes as LF.
 func lines(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for text != "" {
-			end := strings.IndexAny(text, "\r\n") + 1
-			if end == 0 {
-				end = len(text)
-			} else if strings.HasPrefix(text[end-1:], "\r\n") {
-				end++
-			}
-			if !yield(text[:end]) {
-				return
-			}
-			text = text[end:]
-		}
-	}
+	return strings.Lines(strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text))
 }
 
 // without returns the text less the first line that holds the rule.
@@ -136,42 +110,3 @@ func withEndingsOf(existing, text string) string {
 	}
 	return text
 }
-
-// Problems lists the lines of the rule files in dir that are skipped, and why.
-func Problems(dir string) []error {
-	return append(readRules(filepath.Join(dir, OneShotFile), nil).problems, readRules(filepath.Join(dir, LoopFile), nil).problems...)
-}
-
-// seedFiles creates the rule files that are missing, with a comment that explains them.
-func seedFiles(dir string) error {
-	for name, key := range map[string]string{OneShotFile: "autoreply.oneshot_comment", LoopFile: "autoreply.loop_comment"} {
-		path := filepath.Join(dir, name)
-		if err := files.Seed(path, func() string { return i18n.T(key) + i18n.T("autoreply.format_comment") }); err != nil {
-			return i18n.NewError("config.unwritable", "path", path, "cause", err)
-		}
-	}
-	return nil
-}
-
-// Paused reports whether the rules in dir are switched off.
-func Paused(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, pausedFile))
-	return err == nil
-}
-
-// SetPaused switches the rules in dir off or on. A running Engine notices.
-func SetPaused(dir string, paused bool) (err error) {
-	path := filepath.Join(dir, pausedFile)
-	if paused {
-		err = files.Replace(path, nil)
-	} else if err = os.Remove(path); os.IsNotExist(err) {
-		return nil
-	}
-	if err != nil {
-		return i18n.NewError("config.unwritable", "path", path, "cause", err)
-	}
-	return nil
-}
-
-// Count returns the number of rules in a file.
-func Count(path string) int { return len(readRules(path, nil).rules) }

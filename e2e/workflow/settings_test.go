@@ -24,11 +24,17 @@ func TestConfigCommandsNeedNoDaemon(t *testing.T) {
 	contains(t, refused.Stderr, "auto, native, inbox, never")
 	contains(t, app.Try("config", "set", "language", "en", "--project", "missing").Stderr, "not a folder")
 
+	before, rules := read(app.Dirs.ConfigFile()), write(t, besideConfig(app, oneShotFile), "0|once\n")
 	backup := strings.TrimSpace(app.Run("config", "backup"))
 	app.Run("config", "unset", "sound")
 	equal(t, app.Run("config", "get", "sound"), "true\n")
 	contains(t, app.Run("config", "restore"), backup)
-	equal(t, read(app.Dirs.ConfigFile()), read(backup))
+	equal(t, read(app.Dirs.ConfigFile()), before)
+	contains(t, app.Run("auto-reply"), "are on")
+
+	write(t, rules, "# it has fired\n")
+	contains(t, app.Run("config", "restore"), "paused")
+	equal(t, read(rules), "0|once\n")
 	for _, path := range []string{backup, app.Dirs.ConfigFile()} {
 		info, err := os.Stat(path)
 		harness.Must(t, err)

@@ -3,32 +3,12 @@ package files
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 
 	"github.com/natefinch/atomic"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
-
-// Text decodes bytes as editors save them: UTF-8, or whatever a byte order mark names.
-func Text(data []byte) (string, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return string(text), err
-}
-
-// ReadText reads a file through Text.
-func ReadText(path string) (string, error) {
-	var data []byte
-	err := whileBusy(func() (err error) {
-		data, err = os.ReadFile(path)
-		return err
-	})
-	if err != nil {
-		return "", err
-	}
-	return Text(data)
-}
 
 // Replace writes a file whole or not at all. An existing file keeps its mode and
 // a symlink stays a symlink; a new file is readable by its owner only.
@@ -39,11 +19,20 @@ func Replace(path string, data []byte) error {
 	return whileBusy(func() error { return atomic.WriteFile(path, bytes.NewReader(data)) })
 }
 
-// ReadTextIfExists treats a missing file as an empty one.
-func ReadTextIfExists(path string) (string, error) {
-	text, err := ReadText(path)
-	if os.IsNotExist(err) {
-		return "", nil
+// Rename is os.Rename, but outwaits a reader of the file that it replaces.
+func Rename(from, to string) error {
+	return whileBusy(func() error { return os.Rename(from, to) })
+}
+
+// Create writes a file that must not exist, readable by its owner only. It leaves no half of one.
+func Create(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
 	}
-	return text, err
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.Remove(path)
+	}
+	return err
 }

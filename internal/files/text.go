@@ -5,7 +5,36 @@ import (
 	"os"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
+
+// Text decodes bytes as editors save them: UTF-8, or whatever a byte order mark names.
+func Text(data []byte) (string, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return string(text), err
+}
+
+// ReadText reads a file through Text.
+func ReadText(path string) (string, error) {
+	var data []byte
+	err := whileBusy(func() (err error) {
+		data, err = os.ReadFile(path)
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	return Text(data)
+}
+
+// ReadTextIfExists treats a missing file as an empty one.
+func ReadTextIfExists(path string) (string, error) {
+	text, err := ReadText(path)
+	if os.IsNotExist(err) {
+		return "", nil
+	}
+	return text, err
+}
 
 // ReplaceText is Replace for text from ReadText: the file keeps its encoding.
 func ReplaceText(path, text string) error {
@@ -30,13 +59,11 @@ func EncodeLike(path, text string) []byte {
 
 // Seed gives a missing file its first text, and leaves an existing one alone.
 func Seed(path string, text func() string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if os.IsExist(err) {
+	if _, err := os.Lstat(path); err == nil {
 		return nil
-	} else if err != nil {
+	}
+	if err := Create(path, []byte(text())); !os.IsExist(err) {
 		return err
 	}
-	defer file.Close()
-	_, err = file.WriteString(text())
-	return err
+	return nil
 }

@@ -1,7 +1,6 @@
-// Backs the settings up, and restores them from a backup or a chosen file.
-import { api, confirmAction, h, language, showError, t, toast } from '../../lib/index.js';
-
-const MAX_BYTES = 1 << 20;
+// Backs the settings and the rules up, and restores them from a backup or a chosen file.
+import { formatDate } from '../../lib/format.js';
+import { api, confirmAction, h, showError, t, toast } from '../../lib/index.js';
 
 /** @typedef {{name: string, path: string, at: string, replaced: boolean}} Backup */
 
@@ -11,7 +10,7 @@ const MAX_BYTES = 1 << 20;
  */
 export function mountBackups(element, { onChange }) {
   const list = h('ul', { class: 'backup-list' });
-  const chooser = h('input', { type: 'file', accept: '.yaml,.yml', hidden: true, onchange: () => upload().catch(showError) });
+  const chooser = h('input', { type: 'file', accept: '.zip,.yaml,.yml', hidden: true, onchange: upload });
   element.append(h('div', { class: 'stack' },
     h('p', { class: 'muted' }, t('backup.help')),
     h('div', { class: 'row' },
@@ -21,31 +20,27 @@ export function mountBackups(element, { onChange }) {
 
   /** @param {Backup[]} backups */
   function draw(backups) {
-    const format = new Intl.DateTimeFormat(language(), { dateStyle: 'medium', timeStyle: 'medium' });
     list.replaceChildren(...backups.map((backup) => h('li', {},
-      h('span', {}, format.format(new Date(backup.at))),
-      backup.replaced ? h('span', { class: 'badge' }, t('backup.replaced')) : null,
+      h('span', {}, formatDate(backup.at)),
+      backup.replaced && h('span', { class: 'badge' }, t('backup.replaced')),
       h('span', { class: 'muted mono backup-name', title: backup.path }, backup.name),
       h('button', { class: 'button small', onclick: () => restore(backup.name).catch(showError) }, t('backup.restore')))));
   }
 
   /**
    * @param {string} name
-   * @param {string} [upload] the file, in base64
+   * @param {File} [file] Without it, the name is one of the list's.
    */
-  async function restore(name, upload) {
+  async function restore(name, file) {
     if (!await confirmAction({ title: t('backup.confirm', { name }), body: t('backup.confirm_body'), action: t('backup.restore') })) return;
-    draw(await api('POST', '/api/backups/restore', { name, upload }));
+    draw(await api('POST', `/api/backups/${file ? 'upload' : 'restore'}/${encodeURIComponent(name)}`, file));
     toast(t('config.restored', { path: name }));
   }
 
-  async function upload() {
+  function upload() {
     const file = chooser.files?.[0];
     chooser.value = '';
-    if (!file) return;
-    if (file.size > MAX_BYTES) throw new Error(t('config.too_large', { path: file.name }));
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    await restore(file.name, btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join('')));
+    if (file) restore(file.name, file).catch(showError);
   }
 
   const load = () => api('GET', '/api/backups').then(draw, showError);
