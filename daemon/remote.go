@@ -28,16 +28,16 @@ func (d *Daemon) startRemote() error {
 		Settings: d.settings, Queue: d.queue, Backend: d.service.Remote(), Images: d.images, Stylesheet: inbox.Stylesheet,
 		KeyFile:      filepath.Join(d.dirs.Data, "remote.key"),
 		KeyGenerated: func(key string) { fmt.Fprintln(d.console, i18n.T("remote.key_generated", "key", key)) },
-		Notice:       d.warnOfRemote,
+		Notice:       d.warn,
 	})
-	// Before the pusher runs, so that its first messages have their links.
+	d.pusher = push.New(push.Parts{
+		Queue: d.queue, Settings: d.settings, Link: d.remote.Link, Notice: d.warn, Dir: d.dirs.Data,
+		Desktop: push.Desktop{Present: func() bool { return !d.headless && desktop.Present() }, Changed: desktop.Changed},
+	})
+	// Only now: an agent may be waiting to reconnect, and its call asks the pusher whether a phone is there.
 	if err := d.remote.Listen(); err != nil && isServer {
 		return err
 	}
-	d.pusher = push.New(push.Parts{
-		Queue: d.queue, Settings: d.settings, Link: d.remote.Link, Notice: d.warnOfRemote, Dir: d.dirs.Data,
-		Desktop: push.Desktop{Present: func() bool { return !d.headless && desktop.Present() }, Changed: desktop.Changed},
-	})
 	d.background(d.remote.Run)
 	d.background(d.pusher.Run)
 	d.serveRemoteControls()
@@ -61,10 +61,4 @@ func (d *Daemon) ignoredServerVariable() error {
 	return nil
 }
 
-// warnOfRemote uses the console too, which is all that a server has.
-func (d *Daemon) warnOfRemote(title, body string) {
-	d.notice(title, body)
-	fmt.Fprintf(d.console, "%s: %s\n", title, body)
-}
-
-func (d *Daemon) phoneReachable() bool { return d.pusher != nil && d.pusher.Configured() }
+func (d *Daemon) phoneReachable() bool { return d.pusher.Reachable() }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"strings"
 
 	"traybridge/daemon/push"
 	"traybridge/internal/i18n"
@@ -102,7 +101,7 @@ func (d *Daemon) remoteOverview() RemoteOverview {
 	status := d.remote.Status()
 	overview := RemoteOverview{
 		Address: status.Address, URL: status.URL, LocalURL: status.LocalURL, Problem: web.Describe(status.Problem),
-		KeyIsSet: strings.TrimSpace(d.settings.Get().Remote.APIKey) != "", Push: describeReports(d.pusher.Reports()),
+		KeyIsSet: d.settings.Get().Remote.APIKey != "", Push: describeReports(d.pusher.Reports()),
 	}
 	if len(overview.Push) == 0 {
 		status.Advice = append(status.Advice, i18n.NewError("push.not_set_up"))

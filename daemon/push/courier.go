@@ -42,6 +42,8 @@ type health struct {
 	problem   error
 	failures  int
 	holdUntil time.Time
+	// refusing: trying again would not cure the problem.
+	refusing bool
 	// refused holds the questions that must not be offered again.
 	refused map[string]bool
 }
@@ -146,7 +148,7 @@ func (c *courier) record(to service, id string, failed *failure) (news bool) {
 	next.failures++
 	isTest := id == ""
 	if believed := !failed.doubtful || next.failures > 1 || isTest; believed {
-		news, next.problem = next.problem == nil, failed.err
+		news, next.problem, next.refusing = next.problem == nil, failed.err, !failed.temporary
 		if !failed.temporary && !isTest {
 			next.refused = c.stillOpen(next.refused, id)
 		}

@@ -85,10 +85,13 @@ func (p *Pusher) Run(ctx context.Context) {
 	running.Wait()
 }
 
-// Configured reports whether a service has all the settings that it needs.
-func (p *Pusher) Configured() bool {
+// Reachable reports whether a service is set up and not known to refuse. One that is down for now counts.
+func (p *Pusher) Reachable() bool {
 	settings := p.parts.Settings.Get()
-	return slices.ContainsFunc(p.couriers, func(c *courier) bool { return c.pick(settings).missing() == "" })
+	return slices.ContainsFunc(p.couriers, func(c *courier) bool {
+		to := c.pick(settings)
+		return to.missing() == "" && !c.healthOf(to).refusing
+	})
 }
 
 // Changed returns a channel that the next delivery or failure closes.

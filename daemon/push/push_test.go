@@ -66,8 +66,8 @@ func TestRetriesServerErrorsWithBackoff(t *testing.T) {
 		began := time.Now()
 		r.ask(question.Polled, "first")
 		pass(time.Second)
-		if problem := r.pusher.Reports()[0].Problem; !i18n.HasKey(problem, "push.down") {
-			r.Errorf("reported %v", problem)
+		if problem := r.pusher.Reports()[0].Problem; !i18n.HasKey(problem, "push.down") || !r.pusher.Reachable() {
+			r.Errorf("reported %v, reachable %v", problem, r.pusher.Reachable())
 		}
 		pass(time.Hour)
 		r.wantPushed(1)
@@ -102,8 +102,14 @@ func TestARefusalIsShownAndRepeatedOnlyWithNewSettings(t *testing.T) {
 		if len(r.pushover.Requests()) != 2 || len(r.notices) != 1 || !strings.Contains(r.notices[0], "application token is invalid") {
 			r.Errorf("%d requests, notices %q", len(r.pushover.Requests()), r.notices)
 		}
+		if r.pusher.Reachable() {
+			r.Error("agents would wait for a phone that gets nothing")
+		}
 		r.set(func(push *config.Push) { push.Pushover.Token = pushtest.Token })
 		r.wantPushed(2)
+		if !r.pusher.Reachable() {
+			r.Error("still unreachable")
+		}
 	})
 }
 
@@ -223,8 +229,8 @@ func TestHalfASetUpNamesTheMissingKey(t *testing.T) {
 		r.set(func(push *config.Push) { push.Pushover.User = "" })
 		r.ask(question.Polled, "nowhere to go")
 		pass(time.Hour)
-		if r.pusher.Configured() || len(r.pushover.Requests()) != 0 || len(r.notices) != 1 || !strings.Contains(r.notices[0], "push.pushover.user") {
-			r.Errorf("configured %v, notices %q", r.pusher.Configured(), r.notices)
+		if r.pusher.Reachable() || len(r.pushover.Requests()) != 0 || len(r.notices) != 1 || !strings.Contains(r.notices[0], "push.pushover.user") {
+			r.Errorf("reachable %v, notices %q", r.pusher.Reachable(), r.notices)
 		}
 		r.set(func(push *config.Push) { push.Pushover.Token = "" })
 		if _, err := r.pusher.Test(r.Context(), ""); !i18n.HasKey(err, "push.not_set_up") {

@@ -13,8 +13,8 @@ import (
 // keyFor returns the configured key, or else the kept one, which it makes if there
 // is none. That one has a file of its own, since people share and commit their settings.
 func (s *Server) keyFor(configured string) (string, error) {
-	if key := strings.TrimSpace(configured); key != "" {
-		return key, nil
+	if configured != "" {
+		return configured, nil
 	}
 	kept, err := files.ReadTextIfExists(s.parts.KeyFile)
 	if err != nil {
@@ -50,7 +50,7 @@ func (s *Server) Key() (string, error) {
 
 // NewKey replaces the generated key, and cuts off whoever used the old one.
 func (s *Server) NewKey() (string, error) {
-	if strings.TrimSpace(s.parts.Settings.Get().Remote.APIKey) != "" {
+	if s.parts.Settings.Get().Remote.APIKey != "" {
 		return "", i18n.NewError("remote.key_is_set")
 	}
 	s.mu.Lock()
