@@ -66,6 +66,8 @@ func TestTimeToLiveAndTheFallbackAnswer(t *testing.T) {
 		atOnce := a.ask(harness.Args{"question": "Now or never", "ttl_seconds": 0})
 		if got := a.poll(atOnce); atOnce.ExpiresIn != 0 || !got.Answered || got.Status != "expired" || got.Reply.Answer != "Nobody is in." {
 			t.Errorf("a time to live of 0 gave %+v, then %+v", atOnce, got)
+		} else if !strings.Contains(got.Next, "`reply.answer`") || strings.Contains(got.Next, "end your turn") {
+			t.Errorf("the fallback answer is overruled by %q", got.Next)
 		}
 		bySetting, own := a.ask(harness.Args{"question": "Soon"}), a.ask(harness.Args{"question": "Later", "ttl_seconds": "3600"})
 		harness.Eventually(t, "the expiry", func() bool { return a.poll(bySetting).Status == "expired" })

@@ -134,6 +134,7 @@ type reply struct {
 	Answered bool
 	Status   string
 	Reply    struct{ Answer string }
+	Next     string
 	pollFields
 }
 

@@ -108,7 +108,16 @@ func (t *toolset) poll(ctx context.Context, id, key string) (string, []question.
 		}
 	})
 	return encode(pollResult{
-		Answered: true, Status: string(result.Status), Next: afterOutcome[result.Status] + aboutImages(result), Logs: result.Logs,
+		Answered: true, Status: string(result.Status), Next: afterPolling(result), Logs: result.Logs,
 		Reply: &pollReply{result.Feedback, result.Selected, result.Attachments},
 	}), result.Images, nil
+}
+
+// afterPolling must not talk over the fallback answer, which may say to go on.
+func afterPolling(result question.Result) string {
+	if result.Status == question.Expired && result.Feedback != "" {
+		return "Nobody answered in time. " + dontAskAgain + " `reply.answer` is the user's standing text for this case: " +
+			"follow it, but do not take it as approval of anything risky."
+	}
+	return afterOutcome[result.Status] + aboutImages(result)
 }
