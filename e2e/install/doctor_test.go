@@ -112,3 +112,13 @@ func TestDoctorOnAListenerWhosePortIsTaken(t *testing.T) {
 	app := newUser(t).Configure("popup: never\nremote: {listen: '" + taken.Addr().String() + "'}\n")
 	contains(t, examine(t, doctor(app), 1), "remote broken: Cannot listen on "+taken.Addr().String())
 }
+
+func TestDoctorMissesAPhoneOnlyWhenOneIsSetUp(t *testing.T) {
+	t.Parallel()
+	app := newUser(t).Configure("popup: never\nremote: {listen: '127.0.0.1:0'}\n")
+	if lines := examine(t, doctor(app), 0); strings.Contains(lines, "remote warning") {
+		t.Errorf("a listener for an SSH tunnel gave\n%s", lines)
+	}
+	app.Run("config", "set", "push.ntfy.url", "http://127.0.0.1:1/topic")
+	contains(t, examine(t, doctor(app), 0), "remote ok: ntfy", "which a phone cannot reach")
+}

@@ -144,7 +144,7 @@ func cursor() Client {
 		approve: func(e *editor) {
 			// A list in this file replaces the one in Cursor's settings, so none is started.
 			if list := (configfile.Path{"mcpAllowlist"}); e.Has(list) {
-				for _, tool := range Tools {
+				for _, tool := range ourTools {
 					e.include(list, ServerName+":"+tool)
 				}
 			}
@@ -182,7 +182,9 @@ func cline() Client {
 	return Client{
 		ID: "cline", Name: "Cline", program: "cline",
 		places: func(s System) []place {
-			places := []place{in(s.home(".cline"), "data", "settings", file)}
+			root := s.folder("CLINE_DIR", ".cline")
+			shared := s.path("CLINE_MCP_SETTINGS_PATH", filepath.Join(s.path("CLINE_DATA_DIR", filepath.Join(root, "data")), "settings", file))
+			places := []place{in(filepath.Dir(shared), filepath.Base(shared)).or(root)}
 			for _, editor := range []string{"Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf"} {
 				places = append(places, in(s.app(editor, "User", "globalStorage", "saoudrizwan.claude-dev"), "settings", file))
 			}
@@ -195,7 +197,7 @@ func cline() Client {
 	}
 }
 
-func autoApprove(e *editor, _ System) { e.include(e.entry.To("autoApprove"), Tools...) }
+func autoApprove(e *editor, _ System) { e.include(e.entry.To("autoApprove"), ourTools...) }
 
 func windsurf() Client {
 	return Client{
@@ -226,7 +228,7 @@ func zed() Client {
 		servers: "context_servers",
 		timing:  timing{key: "timeout", unit: time.Second, most: 10 * time.Minute, usual: time.Minute},
 		extras: func(e *editor, _ System) {
-			for _, tool := range Tools {
+			for _, tool := range ourTools {
 				e.suggest(configfile.Path{"agent", "tool_permissions", "tools", "mcp:" + ServerName + ":" + tool, "default"}, "allow")
 			}
 		},

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"traybridge/internal/i18n"
 	"traybridge/internal/tools"
 	"traybridge/packaging/autostart"
 	"traybridge/packaging/clients/configfile"
@@ -45,59 +44,89 @@ func (c Client) checkFile(s System, server Server, path string) Diagnosis {
 	if d.Registered = e.Has(c.entry()); !d.Registered || c.isRemote(e.Document) {
 		return d
 	}
-	finding := func(key string, args ...any) error {
-		return i18n.NewError(key, append(args, "client", c.Name, "id", c.ID, "path", path)...)
-	}
-	fault := func(key string, args ...any) { d.Faults = append(d.Faults, finding(key, args...)) }
-	warn := func(key string, args ...any) { d.Warnings = append(d.Warnings, finding(key, args...)) }
 	d.Warnings = c.warnings(e.File)
+	x := examination{c, s, &d}
+	x.program(c.launchIn(e.Document), server)
+	x.timeOut(e.Document)
+	x.permissions(e)
+	return d
+}
 
-	l := c.launchIn(e.Document)
-	switch _, err := s.LookPath(l.program); {
+// examination adds what it finds in one entry to a Diagnosis.
+type examination struct {
+	Client
+	system System
+	*Diagnosis
+}
+
+func (x examination) fault(key string, args ...any) {
+	x.Faults = append(x.Faults, x.finding(x.Path, key, args...))
+}
+
+func (x examination) warn(key string, args ...any) {
+	x.Warnings = append(x.Warnings, x.finding(x.Path, key, args...))
+}
+
+func (x examination) program(l launch, server Server) {
+	switch _, err := x.system.LookPath(l.program); {
 	case err != nil:
-		fault("doctor.client.no_program", "program", l.program)
+		x.fault("doctor.client.no_program", "program", l.program)
 	case !filepath.IsAbs(l.program):
-		warn("doctor.client.relative", "program", l.program)
+		x.warn("doctor.client.relative", "program", l.program)
 	case !autostart.SameFile(l.program, server.Shim):
-		warn("doctor.client.other_program", "program", l.program)
+		x.warn("doctor.client.other_program", "program", l.program)
 	}
 	if filepath.Clean(l.home) != filepath.Clean(server.Home) {
-		warn("doctor.client.other_home", "theirs", cmp.Or(l.home, `""`), "ours", cmp.Or(server.Home, `""`))
+		x.warn("doctor.client.other_home", "theirs", cmp.Or(l.home, `""`), "ours", cmp.Or(server.Home, `""`))
 	}
+}
 
-	wait, _, given := cutWait(l.args)
-	d.Wait = cmp.Or(wait, tools.DefaultWait(c.timing.announced))
-	timeout, plausible := c.timing.usual, true
-	key := c.entry(c.timing.key)
-	if c.timing.key != "" && e.Has(key) {
-		timeout, plausible = c.timing.read(e.Get(key))
+func (x examination) timeOut(d *configfile.Document) {
+	t, key := x.timing, x.entry(x.timing.key)
+	wait, _, given := cutWait(x.launchIn(d).args)
+	x.Wait = cmp.Or(wait, tools.DefaultWait(t.announced))
+	timeout, plausible := t.usual, true
+	if t.key != "" && d.Has(key) {
+		timeout, plausible = t.read(d.Get(key))
 	}
-	_, isNumber := e.Get(key).(float64)
-	setting := c.timing.key + " = " + string(e.Literal(key))
-	switch limit := c.timing.limit(s, 0); {
+	_, isNumber := d.Get(key).(float64)
+	setting := t.key + " = " + string(d.Literal(key))
+	switch limit := t.limit(x.system, 0); {
 	case !plausible && !isNumber:
-		fault("doctor.client.not_number", "setting", setting)
-	case !plausible && c.timing.unit == time.Millisecond:
-		fault("doctor.client.milliseconds", "setting", setting, "duration", timeout)
+		x.fault("doctor.client.not_number", "setting", setting)
+	case !plausible && t.unit == time.Millisecond:
+		x.fault("doctor.client.milliseconds", "setting", setting, "duration", timeout)
 	case !plausible:
-		fault("doctor.client.seconds", "setting", setting, "least", shortest.Seconds(), "most", int(c.timing.most.Seconds()))
+		x.fault("doctor.client.seconds", "setting", setting, "least", shortest.Seconds(), "most", int(t.most.Seconds()))
 	case given && wait == 0:
-		fault("doctor.client.bad_wait")
-	case timeout > 0 && d.Wait >= timeout && !c.timing.progressRenews:
-		fault("doctor.client.wait_too_long", "wait", d.Wait, "limit", timeout)
+		x.fault("doctor.client.bad_wait")
+	case timeout > 0 && x.Wait >= timeout && !t.progressRenews:
+		x.fault("doctor.client.wait_too_long", "wait", x.Wait, "limit", timeout)
 	case limit > 0 && wait >= limit:
-		warn("doctor.client.wait_over_ceiling", "wait", wait, "limit", limit)
+		x.warn("doctor.client.wait_over_ceiling", "wait", wait, "limit", limit)
 	}
+}
 
-	if missing := c.missingSettings(s, e); len(missing) > 0 && c.alias == "" {
-		warn("doctor.client.incomplete", "keys", strings.Join(missing, ", "))
+// permissions rehearses what install adds beyond the command and its timing.
+func (x examination) permissions(e *editor) {
+	if x.extras != nil {
+		x.extras(e, x.system)
 	}
-	if c.approvals != nil {
-		if err := c.edit(c.approvals(s), c.approve).err; err != nil {
-			d.Faults = append(d.Faults, err)
+	missing := e.settings
+	if x.approvals != nil {
+		second := x.edit(x.approvals(x.system), x.approve)
+		if second.err != nil {
+			x.Faults = append(x.Faults, second.err)
+		} else {
+			missing, x.Warnings = append(missing, second.settings...), append(x.Warnings, x.formatWarnings(second.File)...)
 		}
 	}
-	return d
+	for i, setting := range missing {
+		missing[i], _, _ = strings.Cut(setting, " ")
+	}
+	if len(missing) > 0 && x.alias == "" {
+		x.warn("doctor.client.incomplete", "keys", strings.Join(missing, ", "))
+	}
 }
 
 // aliasIn finds a shim that the user registered under another name, if there is none under ours.
@@ -112,20 +141,4 @@ func (c Client) aliasIn(d *configfile.Document) string {
 		}
 	}
 	return ""
-}
-
-// missingSettings names the keys, beyond the command and its timing, that install would add to.
-func (c Client) missingSettings(s System, e *editor) []string {
-	if c.extras != nil {
-		c.extras(e, s)
-	}
-	settings := e.settings
-	if c.approvals != nil {
-		settings = append(settings, c.edit(c.approvals(s), c.approve).settings...)
-	}
-	keys := make([]string, len(settings))
-	for i, setting := range settings {
-		keys[i], _, _ = strings.Cut(setting, " ")
-	}
-	return keys
 }

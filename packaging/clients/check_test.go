@@ -66,3 +66,18 @@ func TestAShimUnderAnotherNameIsChecked(t *testing.T) {
 	a.replace(geminiFile, "3600000", "600")
 	equal(t, a.findings("gemini", s), "doctor.client.milliseconds")
 }
+
+func TestAFileThatOnlyWeCanReadIsPointedOut(t *testing.T) {
+	for _, c := range []struct{ id, file, text, finding string }{
+		{"claude-desktop", ".config/Claude/claude_desktop_config.json", "\ufeff{}", "install.warning.bom"},
+		{"claude-code", claudeSettings, "\ufeff{}", "install.warning.bom"},
+		{"claude-code", claudeSettings, `{"model": "opus",}`, "install.warning.strict"},
+		{"vscode", ".config/Code/User/mcp.json", "\ufeff{} // mine", ""},
+	} {
+		a := newAccount(t, "linux")
+		a.write(c.file, c.text)
+		outcomes := a.install(c.id)
+		equal(t, keys(outcomes[len(outcomes)-1].Warnings), c.finding)
+		equal(t, a.findings(c.id, installForReal(a, c.id)), c.finding)
+	}
+}

@@ -6,14 +6,15 @@ import (
 	"strings"
 
 	"traybridge/internal/i18n"
+	"traybridge/internal/tools"
 	"traybridge/packaging/clients/configfile"
 )
 
 // ServerName is the name of our entry in every client.
 const ServerName = "traybridge"
 
-// Tools are the tools that the shim offers, and all that is ever approved.
-var Tools = []string{"interactive_feedback", "ask_question", "get_reply"}
+// ourTools are all that is ever approved.
+var ourTools = []string{tools.FeedbackTool, tools.AskTool, tools.ReplyTool}
 
 // Client is what traybridge knows of one MCP client.
 type Client struct {
@@ -29,7 +30,7 @@ type Client struct {
 	alias string
 	// kind is the entry's "type", if it has one.
 	kind string
-	// strict is set where a comment or a trailing comma makes the client ignore the file.
+	// strict is set where a comment, a trailing comma or a byte order mark makes the client ignore the file.
 	strict bool
 	// commandIsList puts the program and its arguments into one list.
 	commandIsList bool

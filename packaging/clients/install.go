@@ -65,7 +65,12 @@ func (c Client) Install(s System, server Server, dryRun bool) []Outcome {
 	}
 	if c.approvals != nil && registered {
 		path := c.approvals(s)
-		if outcome := c.commit(book, path, c.edit(path, c.approve), dryRun); outcome.Action != Unchanged || outcome.Err != nil {
+		e := c.edit(path, c.approve)
+		outcome := c.commit(book, path, e, dryRun)
+		if outcome.Err == nil {
+			outcome.Warnings = c.formatWarnings(e.File)
+		}
+		if outcome.Action != Unchanged || outcome.Err != nil || len(outcome.Warnings) > 0 {
 			outcomes = append(outcomes, outcome)
 		}
 	}

@@ -29,12 +29,17 @@ func (s System) home(parts ...string) string {
 	return filepath.Join(s.Home, filepath.Join(parts...))
 }
 
-// folder is what a variable names, else a folder in the home.
-func (s System) folder(variable string, usual ...string) string {
-	if dir := s.Getenv(variable); filepath.IsAbs(dir) {
-		return dir
+// path is what a variable names, else the usual one.
+func (s System) path(variable, usual string) string {
+	if named := s.Getenv(variable); filepath.IsAbs(named) {
+		return named
 	}
-	return s.home(usual...)
+	return usual
+}
+
+// folder is a path that is usually in the home.
+func (s System) folder(variable string, usual ...string) string {
+	return s.path(variable, s.home(usual...))
 }
 
 func (s System) xdg(parts ...string) string {

@@ -36,6 +36,9 @@ func (f *File) Path() string { return f.name }
 // IsUTF16 tells of an encoding that Windows PowerShell writes and few clients read.
 func (f *File) IsUTF16() bool { return bytes.IndexByte(f.Original, 0) >= 0 }
 
+// HasByteOrderMark tells of what Windows PowerShell puts before UTF-8 too.
+func (f *File) HasByteOrderMark() bool { return string(f.Original) != f.Unedited }
+
 // Writable refuses a file that is read-only, or that another program has saved since Open.
 func (f *File) Writable() error {
 	if info, err := os.Stat(f.name); err == nil && info.Mode()&0o200 == 0 {

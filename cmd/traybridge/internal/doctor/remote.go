@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"slices"
 
 	"traybridge/daemon"
 	"traybridge/internal/i18n"
@@ -32,8 +33,9 @@ func (r *report) checkRemote(ctx context.Context, client *rpc.Client) {
 			l.fine(i18n.T("push.ready", "service", service.Service))
 		}
 	}
-	if overview.Address != "" || len(overview.Push) > 0 {
-		for _, advice := range overview.Advice {
+	for _, advice := range overview.Advice {
+		// Without a push service, no phone is meant to get in.
+		if len(overview.Push) > 0 || !slices.Contains([]string{"remote.advice.off", "remote.advice.loopback", "push.not_set_up"}, advice.Key) {
 			add(Warning, advice)
 		}
 	}
