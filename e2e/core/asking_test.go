@@ -43,8 +43,8 @@ func expectText(t testing.TB, text string, parts ...string) {
 func waitForAgent(app *h.App, waiting bool) question.Listing {
 	var open []question.Listing
 	h.Eventually(app.T, fmt.Sprint("agent_waiting to be ", waiting), func() bool {
-		open = app.List()
-		return len(open) == 1 && open[0].AgentWaiting == waiting
+		open = app.WaitOpen(1)
+		return open[0].AgentWaiting == waiting
 	})
 	return open[0]
 }

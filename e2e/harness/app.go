@@ -54,7 +54,7 @@ func New(t testing.TB, environment ...string) *App {
 }
 
 func (a *App) cleanUp() {
-	if err := rpc.NewClient(a.Dirs).Stop(context.Background(), rpc.Stop{}); err != nil && !i18n.HasKey(err, rpc.ErrNotRunning) {
+	if err := a.newClient().Stop(context.Background(), rpc.Stop{}); err != nil && !i18n.HasKey(err, rpc.ErrNotRunning) {
 		a.T.Error("stopping the daemon:", err)
 	}
 	races, _ := filepath.Glob(filepath.Join(a.Home, "race.*"))
@@ -132,37 +132,59 @@ func (a *App) List() []question.Listing { return a.listings("list", "--json") }
 // History is `history --json`.
 func (a *App) History() []question.Listing { return a.listings("history", "--json") }
 
-// WaitOpen waits until exactly n questions are open, and returns them.
-func (a *App) WaitOpen(n int) (open []question.Listing) {
+// WaitOpen waits until exactly n questions are open, and returns them as List does.
+// It asks the daemon itself, since a program built with the race detector is slow to start.
+func (a *App) WaitOpen(n int) (listings []question.Listing) {
 	a.T.Helper()
+	client := a.newClient()
+	defer client.Close()
+	var open []*question.Question
 	Eventually(a.T, fmt.Sprint(n, " open questions"), func() bool {
-		open = a.List()
-		return len(open) == n
+		open = nil
+		a.greet(client)
+		return client.Call(a.T.Context(), rpc.MethodList, nil, &open) == nil && len(open) == n
 	})
-	return open
+	for _, q := range open {
+		listings = append(listings, q.Listing())
+	}
+	return listings
+}
+
+// newClient neither starts a daemon nor offers a desktop: both would be those of whoever runs the test.
+func (a *App) newClient() *rpc.Client {
+	client := rpc.NewClient(a.Dirs)
+	client.Daemon, client.Desktop = filepath.Join(a.Home, "absent"), nil
+	return client
+}
+
+// greet starts the daemon if need be.
+func (a *App) greet(client *rpc.Client) (running rpc.Welcome) {
+	a.T.Helper()
+	Eventually(a.T, "the daemon", func() bool {
+		var err error
+		if running, err = client.Dial(context.Background()); err != nil {
+			a.Run("list")
+		}
+		return err == nil
+	})
+	return running
 }
 
 // Client talks to the daemon directly, to fill a queue or time a step without a program's start-up.
 func (a *App) Client() *rpc.Client {
 	a.T.Helper()
-	a.PID()
-	client := rpc.NewClient(a.Dirs)
-	client.Daemon = filepath.Join(a.Home, "absent") // a daemon started from here would get the test's environment
+	client := a.newClient()
 	a.T.Cleanup(client.Close)
+	a.greet(client)
 	return client
 }
 
 // PID starts the daemon if need be, and returns its process id.
 func (a *App) PID() int {
 	a.T.Helper()
-	output := a.Try("status", "--json")
-	if output.Code != 0 {
-		a.Run("list")
-		output.Stdout = a.Run("status", "--json")
-	}
-	var status struct{ PID int }
-	Must(a.T, json.Unmarshal([]byte(output.Stdout), &status))
-	return status.PID
+	client := a.newClient()
+	defer client.Close()
+	return a.greet(client).PID
 }
 
 // Kill ends the daemon as kill -9 does, and returns once it has gone or been replaced.
@@ -173,7 +195,7 @@ func (a *App) Kill() {
 	Must(a.T, err)
 	Must(a.T, process.Kill())
 	Eventually(a.T, "the daemon to die", func() bool {
-		client := rpc.NewClient(a.Dirs)
+		client := a.newClient()
 		defer client.Close()
 		running, err := client.Dial(context.Background())
 		return err != nil || running.PID != pid

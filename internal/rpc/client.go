@@ -31,6 +31,8 @@ const patience = 15 * time.Second
 type Client struct {
 	// Asker is sent in the Hello.
 	Asker string
+	// Desktop is offered in the Hello: at first, this process's.
+	Desktop map[string]string
 	// Daemon is the program to start; empty means traybridge beside this program, else on PATH.
 	Daemon string
 	// PassVariables names variables that the daemon gets beyond the allow-list.
@@ -50,7 +52,7 @@ type connection struct {
 
 // NewClient does not connect yet.
 func NewClient(dirs paths.Dirs) *Client {
-	return &Client{dirs: dirs, connecting: make(chan struct{}, 1)}
+	return &Client{Desktop: environ.Desktop(), dirs: dirs, connecting: make(chan struct{}, 1)}
 }
 
 // Close drops the connection, if there is one.
@@ -76,6 +78,7 @@ func (c *Client) Call(ctx context.Context, method string, params, result any) er
 		return err
 	}
 	if err := checkProtocol(conn.welcome); err != nil {
+		_ = conn.Close() // the next call greets whichever daemon runs by then
 		return err
 	}
 	return conn.call(ctx, method, params, result)
@@ -147,7 +150,7 @@ func (c *Client) dial(ctx context.Context) (*connection, error) {
 			_ = client.Notify(context.Background(), methodCancel, []string{call.ID()})
 		},
 	})
-	hello := Hello{Protocol: Protocol, Asker: c.Asker, Desktop: environ.Desktop()}
+	hello := Hello{Protocol: Protocol, Asker: c.Asker, Desktop: c.Desktop}
 	if err := conn.call(ctx, MethodHello, hello, &conn.welcome); err != nil {
 		_ = conn.Close()
 		if i18n.HasKey(err, errLost) {
