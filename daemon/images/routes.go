@@ -2,12 +2,10 @@ package images
 
 import (
 	"context"
-	"errors"
 	"io"
 	"net/http"
 	"os"
-	"slices"
-	"strconv"
+	"path/filepath"
 
 	"traybridge/config"
 	"traybridge/internal/i18n"
@@ -73,74 +71,11 @@ func (rt *Routes) openSaved(r *http.Request) (*os.File, error) {
 	if !rt.Library.owns(path) {
 		return nil, os.ErrNotExist
 	}
-	defer rt.Library.lockAll([]question.Attachment{{Path: path}})()
+	defer rt.Library.folders.lock(filepath.Dir(path))()
 	if r.URL.Query().Has("thumbnail") {
 		path = (&saved{path: path}).prepared(thumbnailFile)
 	}
 	return os.Open(path)
-}
-
-func (rt *Routes) source(r *http.Request) (*question.Question, string, error) {
-	asked, err := rt.Queue.Get(r.PathValue("id"))
-	if err != nil {
-		return nil, "", err
-	}
-	index, err := strconv.Atoi(r.PathValue("index"))
-	if err != nil {
-		return nil, "", i18n.NewError("images.gone")
-	}
-	source, err := sourceAt(&asked.Request, r.PathValue("list"), index)
-	return asked, source, err
-}
-
-func (rt *Routes) openShown(r *http.Request) (*os.File, error) {
-	asked, source, err := rt.source(r)
-	if err != nil {
-		return nil, err
-	}
-	return os.Open(rt.Library.shownPath(asked.ID, source))
-}
-
-// shownState is an agent's image that is ready, unless it Needs a click.
-type shownState struct {
-	Name  string   `json:"name"`
-	Needs *Consent `json:"needs,omitempty"`
-	// URL goes with Needs: the user should see what the request would carry.
-	URL string `json:"url,omitempty"`
-}
-
-func (rt *Routes) loadShown(r *http.Request) (any, error) {
-	body, err := web.Read[struct {
-		Clicks []Consent `json:"clicks"`
-		// Always is a host to trust from now on.
-		Always string `json:"always"`
-	}](r)
-	if err != nil {
-		return nil, err
-	}
-	asked, source, err := rt.source(r)
-	if err != nil {
-		return nil, err
-	}
-	if body.Always != "" {
-		if err := rt.trust(body.Always, asked.LocalProject()); err != nil {
-			return nil, err
-		}
-	}
-	state := shownState{Name: sourceName(source)}
-	_, err = rt.Library.show(r.Context(), &asked.Request, source, rt.Settings.Get().For(asked.LocalProject()).Images, body.Clicks)
-	if consent, needed := errors.AsType[*Consent](err); needed {
-		state.Needs, state.URL, err = consent, question.Excerpt(source, 2000), nil
-	}
-	return state, err
-}
-
-func (rt *Routes) trust(host, project string) error {
-	hosts := rt.Settings.Get().For(project).Images.AllowedHosts
-	if slices.Contains(hosts, host) {
-		return nil
-	}
-	return rt.set("images.allowed_hosts", append(slices.Clip(hosts), host), project)
 }
 
 // set changes the value that applies to a project: its own, or else the global one.
@@ -165,16 +100,8 @@ func (rt *Routes) clean(r *http.Request) (any, error) {
 
 // Usage feeds a window the count and size of the temporary files.
 func (rt *Routes) Usage(ctx context.Context, _ string, send func(any) error) error {
-	for {
-		changed := rt.Library.Changed()
+	return web.Follow(ctx, rt.Library.Changed, func() error {
 		count, bytes := rt.Library.Usage()
-		if err := send(map[string]any{"count": count, "bytes": bytes}); err != nil {
-			return err
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return nil
-		}
-	}
+		return send(map[string]any{"count": count, "bytes": bytes})
+	})
 }

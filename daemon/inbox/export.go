@@ -87,11 +87,27 @@ func writeMarkdown(out io.Writer, q *question.Question) {
 		}
 	}
 	section(i18n.T("export.question"), "markdown", q.Summary)
-	section(i18n.T("export.options"), "text", listing.Options...)
+	section(i18n.T("export.options"), "text", optionLines(q.Groups)...)
 	section(i18n.T("export.reply"), "text", listing.Reply)
 	section(i18n.T("export.attachments"), "text", listing.Attachments...)
 	section(i18n.T("inbox.unsent"), "text", listing.Draft)
 	section(i18n.T("inbox.late"), "text", listing.LateReplies...)
+}
+
+func optionLines(groups []question.Group) (lines []string) {
+	for _, group := range groups {
+		if group.Title != "" {
+			lines = append(lines, group.Title)
+		}
+		for _, option := range group.Options {
+			line := "- " + strings.TrimPrefix(option.Key+". ", ". ") + option.Label
+			if option.Description != "" {
+				line += " (" + option.Description + ")"
+			}
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }
 
 func codeSpan(text string) string {

@@ -105,7 +105,7 @@ func (s *Server) signIn(w http.ResponseWriter, r *http.Request) {
 		web.Refuse(w, http.StatusUnauthorized, i18n.NewError("inbox.link_spent"))
 		return
 	}
-	web.JSON(func(*http.Request) (any, error) { return map[string]string{"secret": secret}, nil }).ServeHTTP(w, r)
+	web.Write(w, http.StatusOK, message{"secret": secret})
 }
 
 // hello proves to a page that this daemon knows its secret, before the page says anything.

@@ -59,7 +59,6 @@ type detail struct {
 	ImageCount  int              `json:"imageCount"`
 	Groups      []question.Group `json:"groups"`
 	AskedAt     time.Time        `json:"askedAt"`
-	ExpiresAt   time.Time        `json:"expiresAt"`
 	HasTurns    bool             `json:"hasTurns"`
 	HasIcon     bool             `json:"hasIcon"`
 }
@@ -68,7 +67,7 @@ func detailOf(q *question.Question) detail {
 	return detail{
 		ID: q.ID, Project: q.Project, ProjectName: question.Excerpt(q.ProjectName(), 60), Client: question.Excerpt(q.Client, 40),
 		Remote: q.Remote, Source: q.Source, Summary: q.Summary, HTML: markdown.HTML(q.Summary, markdown.Options{}),
-		ImageCount: len(q.Images), Groups: append([]question.Group{}, q.Groups...), AskedAt: q.AskedAt, ExpiresAt: q.ExpiresAt,
+		ImageCount: len(q.Images), Groups: append([]question.Group{}, q.Groups...), AskedAt: q.AskedAt,
 		HasIcon: ownIcon(q) != "", Folder: shortFolder(q),
 	}
 }

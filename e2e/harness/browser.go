@@ -20,6 +20,8 @@ func ChromiumFlags() []string {
 	flags := []string{
 		"disable-gpu", "disable-quic", "no-first-run", "no-default-browser-check",
 		"disable-background-networking", "disable-component-update", "disable-sync",
+		// Each window would otherwise load two pages for its address bar, and start a spare process.
+		"disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,Translate",
 	}
 	if os.Geteuid() == 0 {
 		flags = append(flags, "no-sandbox")
@@ -27,24 +29,30 @@ func ChromiumFlags() []string {
 	return flags
 }
 
+// StartChromium starts a browser with ChromiumFlags. stop also removes its profile.
+func StartChromium(options ...chromedp.ExecAllocatorOption) (browser context.Context, stop func(), err error) {
+	options = append(options, chromedp.ExecPath("chromium"))
+	for _, flag := range ChromiumFlags() {
+		if name, value, found := strings.Cut(flag, "="); found {
+			options = append(options, chromedp.Flag(name, value))
+		} else {
+			options = append(options, chromedp.Flag(name, true))
+		}
+	}
+	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
+	browser, _ = chromedp.NewContext(allocator)
+	return browser, func() { _ = chromedp.Cancel(browser); release() }, chromedp.Do(browser)
+}
+
 var closeBrowser = func() {}
 
 // sharedBrowser is started once for all the tests of a package.
-var sharedBrowser = sync.OnceValues(func() (context.Context, error) {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath("chromium"), chromedp.Flag("mute-audio", true))
-	for _, flag := range ChromiumFlags() {
-		options = append(options, chromedp.Flag(flag, true))
-	}
-	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
-	browser, _ := chromedp.NewContext(allocator)
-	closeBrowser = func() {
-		_ = chromedp.Cancel(browser)
-		release()
-	}
-	return browser, chromedp.Do(browser)
+var sharedBrowser = sync.OnceValues(func() (browser context.Context, err error) {
+	browser, closeBrowser, err = StartChromium(append(chromedp.DefaultExecAllocatorOptions[:], chromedp.Flag("mute-audio", true))...)
+	return browser, err
 })
 
-// CloseBrowser is for TestMain, after the tests. It removes the browser's profile too.
+// CloseBrowser is for TestMain, after the tests.
 func CloseBrowser() { closeBrowser() }
 
 // Page is a window of headless Chromium. An uncaught exception or a breach of the

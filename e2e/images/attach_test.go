@@ -155,3 +155,11 @@ func TestTheSizeIsChosenAndShownBesideTheReply(t *testing.T) {
 	settings.Click("dialog button", "Delete all")
 	settings.WaitFor("[role=status]", "no temporary files")
 }
+
+func TestAFileThatTheConnectionLostIsNamed(t *testing.T) {
+	in := newInbox(t)
+	in.Call("Network.enable", harness.Args{})
+	in.Call("Network.setBlockedURLs", harness.Args{"urls": []string{"*/attachments*"}})
+	in.paste("shot.png", testimage.PNG(t, testimage.Flat(60, 40, green)))
+	in.WaitFor("[role=alert]", "shot.png was not attached")
+}

@@ -1,7 +1,6 @@
 package images
 
 import (
-	"context"
 	"image/color"
 	"net/url"
 	"strings"
@@ -61,16 +60,9 @@ func TestOnADesktopAScreenshotLacksOurWindowAndAPastedFileKeepsItsPath(t *testin
 
 // openOnDesktop opens an address in a window that the window manager can minimise.
 func openOnDesktop(desk *harness.Desktop, address string) *harness.Page {
-	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath("chromium"), chromedp.NoInheritEnv, chromedp.Env(desk.Command("chromium").Env...)}
-	for _, flag := range harness.ChromiumFlags() {
-		options = append(options, chromedp.Flag(flag, true))
-	}
-	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
-	browser, _ := chromedp.NewContext(allocator)
-	desk.T.Cleanup(func() {
-		_ = chromedp.Cancel(browser)
-		release()
-	})
+	browser, stop, err := harness.StartChromium(chromedp.NoInheritEnv, chromedp.Env(desk.Command("chromium").Env...))
+	desk.T.Cleanup(stop)
+	harness.Must(desk.T, err)
 	harness.Must(desk.T, chromedp.Do(browser, chromedp.Navigate(address)))
 	return &harness.Page{T: desk.T, Context: browser}
 }

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -61,4 +62,14 @@ func TestAWebImageWaitsForAClickAndHoldsNothingUp(t *testing.T) {
 	in.Click("button", "Load image")
 	harness.Eventually(t, "the second request", func() bool { return requests.Load() == 2 })
 	in.send("fine")
+}
+
+func TestAnnotatingStopsAnAutoReply(t *testing.T) {
+	app := harness.New(t)
+	save(app, "chart.png", testimage.PNG(t, testimage.Flat(500, 200, cyan)))
+	harness.Must(t, os.WriteFile(filepath.Join(app.Dirs.Config, "auto_reply_loop.txt"), []byte("600|go on\n"), 0o600))
+	in := openQuestion(app, harness.Args{"summary": "![chart](chart.png)"})
+	in.WaitFor("[role=timer]")
+	in.annotate("chart.png", image.Pt(500, 200))
+	in.WaitGone("[role=timer]")
 }

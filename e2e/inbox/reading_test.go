@@ -62,6 +62,27 @@ func TestControlsStayInViewAtEverySize(t *testing.T) {
 	s.app.WaitOpen(1)
 }
 
+func TestOptionsLeaveTheQuestionRoomAndStayInItsHistory(t *testing.T) {
+	s := open(t)
+	const gap = `document.querySelector('.option').getBoundingClientRect().top - document.querySelector('.markdown').getBoundingClientRect().bottom`
+	s.Resize(2560, 1400)
+	s.ask("Ship it?", "Yes")
+	s.Until(gap + " < 300")
+	s.Type("go")
+	s.Press("Ctrl+Enter")
+	s.WaitFor(".outcome")
+
+	s.Resize(1366, 640)
+	s.shim.Ask(report+`<options title="When?"><option>Now</option><option>Tonight</option></options>`, "Add tests", "Add docs")
+	showing(s.Page, "Checkout")
+	s.Until(`document.querySelector('.reader-scroll').clientHeight > 500 && ((e) => e.scrollHeight <= e.clientHeight)(document.querySelector('.options'))`)
+	s.Press("Alt+1", "Ctrl+Enter")
+	s.WaitFor(".offered", "Where should the keys be stored?A. PostgresOne more table")
+
+	s.app.Run("history", "clear")
+	s.WaitFor(".placeholder", "Nothing is waiting")
+}
+
 func TestEarlierTurnsUnfold(t *testing.T) {
 	s := open(t)
 	for turn := range 7 {

@@ -26,6 +26,9 @@ func TestEverySettingHasALabelledControl(t *testing.T) {
 	s := open(t)
 	s.ask("Makes the project known")
 	s.Press("Alt+s")
+	s.WaitFor(".setting")
+	s.Press("PageDown")
+	s.Until(`document.querySelector('.settings-scroll').scrollTop > 0`)
 	for _, project := range []string{"", s.app.Project} {
 		s.Choose("#settings-scope", project)
 		for _, field := range config.Fields() {

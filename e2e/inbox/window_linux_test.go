@@ -43,7 +43,7 @@ func TestOneWindowIsReusedAndRemembersItsSize(t *testing.T) {
 	if arguments := window.Arguments(); !strings.Contains(arguments, "--app=http://127.0.0.1:") {
 		t.Errorf("not an app-style window: %s", arguments)
 	}
-	harness.Eventually(t, "the first size", func() bool { return window.Bounds().Dx() > 1000 && window.Bounds().Dx() <= 1080 })
+	harness.Eventually(t, "the first size", func() bool { return window.Bounds().Dx() > 1200 && window.Bounds().Dx() <= 1240 })
 	minimise := func() {
 		desk.Xdotool("windowminimize", window.ID)
 		harness.Eventually(t, "the window to go", func() bool { return !window.Active() })

@@ -22,7 +22,7 @@ func (handle JSON) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		WriteError(w, err)
 		return
 	}
-	write(w, http.StatusOK, value)
+	Write(w, http.StatusOK, value)
 }
 
 // Read decodes a request's JSON body.
@@ -70,9 +70,10 @@ func WriteError(w http.ResponseWriter, err error) {
 }
 
 // Refuse answers with a Failure and the given status.
-func Refuse(w http.ResponseWriter, status int, err error) { write(w, status, Describe(err)) }
+func Refuse(w http.ResponseWriter, status int, err error) { Write(w, status, Describe(err)) }
 
-func write(w http.ResponseWriter, status int, value any) {
+// Write answers with a value as JSON.
+func Write(w http.ResponseWriter, status int, value any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	encoder := json.NewEncoder(w)

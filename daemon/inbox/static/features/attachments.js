@@ -23,7 +23,7 @@ export function mount(element, session) {
   let planning = new AbortController();
 
   function render() {
-    const attachments = session.draft.attachments ?? [];
+    const attachments = session.draft.attachments;
     const { pending, revision } = attacher;
     const state = JSON.stringify([attachments, pending, revision, attacher.problems.map(String), attacher.inline, session.settings['images.target_kb']]);
     if (state === drawn || session.signal.aborted) return;
@@ -80,7 +80,10 @@ function addTools(attacher) {
     picker.value = '';
     session.replyBox.focus();
   });
-  const pick = () => picker.click();
+  const pick = () => {
+    session.engage();
+    picker.click();
+  };
   const capture = () => attacher.screenshot();
   session.tools.append(
     iconButton('paperclip', t('images.attach'), pick, 'Alt+A'), iconButton('camera', t('images.screenshot'), capture, 'Alt+X'), picker);
@@ -90,7 +93,7 @@ function addTools(attacher) {
     keys: 'Alt+N',
     label: 'images.annotate_last',
     run() {
-      const last = session.draft.attachments?.findLast((attachment) => attachment.width);
+      const last = session.draft.attachments.findLast((attachment) => attachment.width);
       if (last) void attacher.annotate(last);
     },
     signal,

@@ -34,6 +34,9 @@ export function fill(element, ...children) {
   element.replaceChildren(...leaves.map((leaf) => (leaf instanceof Node ? leaf : String(leaf))));
 }
 
+/** @param {string} text A message, which may have commands between backticks. */
+export const withCode = (text) => text.split('`').map((part, at) => (at % 2 ? h('code', { class: 'mono' }, part) : part));
+
 /**
  * Leaves equal text alone, so that a screen reader does not say it again.
  * @param {Node} node

@@ -8,7 +8,6 @@ const paths = {
   alert: 'M12 4l9.5 16h-19zM12 10.5v4M12 17.3v.2',
   back: 'M15 5l-7 7 7 7',
   camera: 'M3 8h4l2-3h6l2 3h4v11H3zM8.5 13a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0',
-  check: 'M4.5 12.5l5 5 10-11',
   clock: `${ring}M12 7v5l3.5 2`,
   close: 'M6 6l12 12M18 6L6 18',
   copy: 'M9 9h11v11H9zM15 5V4H4v11h1',
@@ -27,16 +26,12 @@ const paths = {
   next: 'M5 12h14M13 6l6 6-6 6',
   paperclip: 'M20 11.5l-8 8a5 5 0 0 1-7-7l8.5-8.5a3.3 3.3 0 0 1 4.7 4.7L10 17a1.7 1.7 0 0 1-2.4-2.4L15 7.2',
   phone: 'M7 3h10v18H7zM11 17.5h2',
-  play: 'M7 5l12 7-12 7z',
   plus: 'M12 5v14M5 12h14',
   search: 'M4 10.5a6.5 6.5 0 1 0 13 0a6.5 6.5 0 1 0-13 0M15.5 15.5L20 20',
-  send: 'M12 19V5M6 11l6-6 6 6',
   settings: 'M4 7h9M19 7h1M4 17h1M11 17h9M13 7a3 3 0 1 0 6 0a3 3 0 1 0-6 0M5 17a3 3 0 1 0 6 0a3 3 0 1 0-6 0',
-  stop: 'M6 6h12v12H6z',
   terminal: 'M3 5h18v14H3zM7 10l3 2.5L7 15M13 15h4',
   trash: 'M4 7h16M9 7V4h6v3M6.5 7l1 13h9l1-13',
   undo: 'M8 5L4 9l4 4M4 9h10a5.5 5.5 0 0 1 0 11h-4',
-  up: 'M6 15l6-6 6 6',
 };
 
 /** @param {string} name One of the names above, or path data. */

@@ -68,6 +68,11 @@ export class Session {
     this.draft.edit(change);
   }
 
+  /** Stops an auto-reply when work on a reply begins that has no draft to show yet. */
+  engage() {
+    if (!this.signal.aborted) document.dispatchEvent(new Event('traybridge:engaged'));
+  }
+
   /** @param {string} text Goes in at the caret. */
   insert(text) {
     this.replyBox.focus();

@@ -1,4 +1,4 @@
-import { h } from './dom.js';
+import { h, withCode } from './dom.js';
 import { t } from './i18n.js';
 import { icon } from './icons.js';
 
@@ -21,7 +21,7 @@ export function announce(text) {
  */
 export function toast(text, { hint = '', failed = false } = {}) {
   const note = h('div', { class: failed ? 'toast failed' : 'toast', onclick: () => note.remove() },
-    icon(failed ? 'alert' : 'info'), h('div', null, text, hint && h('div', { class: 'toast-hint' }, hint)));
+    icon(failed ? 'alert' : 'info'), h('div', null, text, hint && h('div', { class: 'toast-hint' }, withCode(hint))));
   const others = [...tray.children].filter((other) => other.textContent !== note.textContent);
   tray.replaceChildren(...others.slice(-2), note);
   tray.togglePopover?.(false);

@@ -6,7 +6,7 @@
  * @typedef {{key?: string, label: string, description?: string}} Option
  * @typedef {{title?: string, predefined?: boolean, options: Option[]}} Group
  * @typedef {{id: string, project: string, folder: string, projectName: string, client: string, remote: boolean, source: string,
- *   summary: string, html: string, imageCount: number, groups: Group[], askedAt: string, expiresAt: string,
+ *   summary: string, html: string, imageCount: number, groups: Group[], askedAt: string,
  *   hasTurns: boolean, hasIcon: boolean}} Question
  * @typedef {{name: string, path: string, size: number, width?: number, height?: number}} Attachment
  * @typedef {{text: string, selected: number[], attachments: Attachment[]}} Reply

@@ -4,7 +4,7 @@ import { t } from '../lib/i18n.js';
 import { bindings, keyCaps } from '../lib/keys.js';
 
 /** @param {string} keys */
-export const caps = (keys) => h('span', { class: 'caps' }, keyCaps(keys).map((cap) => h('kbd', null, cap)));
+const caps = (keys) => h('span', { class: 'caps' }, keyCaps(keys).map((cap) => h('kbd', null, cap)));
 
 /** Lists the keys that work now: those of the question on screen first. */
 export function showHelp() {

@@ -20,7 +20,12 @@ export function showHistory(frame, target) {
   const { signal } = frame;
   const loading = new Latest(signal);
   const list = new List({ label: 'inbox.history', signal, onChoose: choose, onEnd: () => next && !busy && load('older') });
-  const reader = new Reader(frame, { list, placeholder: () => ['history', t('inbox.history'), t('past.choose')], onChoose: (id) => choose(id, true) });
+  const reader = new Reader(frame, {
+    list,
+    placeholder: () => ['history', t('inbox.history'), t('past.choose')],
+    onChoose: (id) => choose(id, true),
+    onGone: () => choose('', false),
+  });
   const search = h('input', { class: 'input', type: 'search', spellcheck: false, oninput: searchSoon, onkeydown: onSearchKey });
   const actions = h('div', { class: 'side-actions' });
   let next = '';
@@ -96,8 +101,6 @@ export function showHistory(frame, target) {
 
   onAbort(signal, () => clearTimeout(timer));
   subscribe('history', '', () => load('newer'), signal);
-  // Clearing the history from a terminal changes no question, so the feed does not tell.
-  addEventListener('focus', () => load('newer').catch(() => {}), { signal });
   const focusSearch = () => {
     frame.reveal('side');
     search.select();

@@ -4,6 +4,8 @@ import { bindKey, keyHint } from '../lib/keys.js';
 
 /** Groups of labels this short sit side by side. */
 const shortLabel = 32;
+/** More than this, or several groups, get a column of their own where there is room. */
+const fewOptions = 6;
 
 /**
  * The question's choices, as check boxes.
@@ -43,5 +45,5 @@ export function options(session) {
       boxes[number - 1]?.parentElement?.scrollIntoView({ block: 'nearest' });
     },
   });
-  return h('div', { class: 'options' }, groups);
+  return h('div', { class: groups.length > 1 || boxes.length > fewOptions ? 'options many' : 'options' }, groups);
 }

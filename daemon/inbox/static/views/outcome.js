@@ -25,6 +25,12 @@ function bubble(tone, title, text, files = null) {
     text && h('p', { dir: 'auto' }, text), files);
 }
 
+/** @param {import('../lib/types.js').Group} group Its title is often the question itself. */
+function offered({ title, options }) {
+  return h('div', { class: 'offered' }, title && h('h2', null, title), h('ul', { 'aria-label': title || t('export.options') },
+    options.map(({ key, label, description }) => h('li', { dir: 'auto' }, key && `${key}. `, label, description && h('small', null, description)))));
+}
+
 /**
  * What was on offer, what was said, and any words that reached no agent.
  * @param {Question} question
@@ -37,7 +43,7 @@ export function replies(question, { outcome, late, draft }, { withDraft, signal 
   const unsent = [draft.selected.map((index) => labels[index]).join('; '), draft.text].filter((part) => part.trim()).join('\n\n');
   const title = outcome && [t(`inbox.from.${outcome.from || 'inbox'}`), formatDate(outcome.at), outcome.hasLogs && t('inbox.with_logs')].filter(Boolean).join(' · ');
   return [
-    labels.length > 0 && h('ul', { class: 'offered', 'aria-label': t('export.options') }, labels.map((label) => h('li', null, label))),
+    ...question.groups.map(offered),
     outcome && bubble('sent', title ?? '', outcome.answer, files(outcome.attachments)),
     ...late.map((words) => bubble('kept', t('inbox.late'), words)),
     withDraft && bubble('kept', t('inbox.unsent'), unsent, files(draft.attachments)),

@@ -57,6 +57,7 @@ export function showQuestions(frame, target, unasked) {
     placeholder: () => model.loaded && ['done', t('inbox.empty'), t('inbox.empty.hint')],
     next: () => nextInLine(reader.id),
     onChoose: (id) => choose(id, { enter: true }),
+    onGone: () => bringUp(nextInLine()),
     onEnded: afterEnding,
     onChange: stepAsideIfDone,
   });

@@ -7,6 +7,7 @@ import { formatDate, originName } from '../lib/format.js';
 import { languageChanged, Problem, t, useLanguage } from '../lib/i18n.js';
 import { icon, iconButton } from '../lib/icons.js';
 import { bindKey } from '../lib/keys.js';
+import { onMessage } from '../lib/live.js';
 import { model } from '../lib/model.js';
 import { Session } from '../lib/session.js';
 import { copyText } from '../lib/toast.js';
@@ -22,6 +23,7 @@ import { earlierTurns } from './turns.js';
  * @property {import('./list.js').List} list
  * @property {() => false | string[]} placeholder An icon, a title and a hint, for when nothing is chosen.
  * @property {(id: string) => void} onChoose
+ * @property {() => void} onGone The question on screen was deleted from the history.
  * @property {() => string} [next] The question to go on to.
  * @property {() => void} [onEnded] The user ended the question.
  * @property {() => void} [onChange]
@@ -95,6 +97,7 @@ export class Reader {
         useLanguage(followed.settings.lang);
         this.#host.onChange?.();
       }, signal);
+      onMessage('gone', (message) => message.id === id && !this.holdsWords && this.#host.onGone(), signal);
       this.#draw(question, followed);
       if (enter) this.#enter();
     } catch (error) {
@@ -143,7 +146,7 @@ export class Reader {
     const dock = h('div', { class: 'dock' });
     this.#scroller = h('div', { class: 'reader-scroll', tabindex: 0, role: 'region', 'aria-label': t('export.question') },
       h('div', { class: 'column' }, question.hasTurns && earlierTurns(question, signal), renderMarkdown(question, signal), said));
-    fill(this.#frame.main, h('article', { class: 'reader', 'data-id': question.id }, this.#head(question, followed, signal), this.#scroller, dock));
+    fill(this.#frame.main, h('article', { class: isShort(question) ? 'reader short' : 'reader', 'data-id': question.id }, this.#head(question, followed, signal), this.#scroller, dock));
 
     const open = new AbortController();
     this.#session = null;
@@ -230,3 +233,6 @@ export class Reader {
 
 /** @param {Followed} followed What the user would want to paste: words that reached nobody come first. */
 const wordsOf = ({ draft, state }) => (draft.text.trim() && draft.text) || state.late.at(-1) || state.outcome?.answer || '';
+
+/** @param {Question} question Images load later, and would move the buttons under the mouse. */
+const isShort = ({ html, imageCount }) => html.length < 4000 && imageCount === 0 && !html.includes('md-image');

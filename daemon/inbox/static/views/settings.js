@@ -109,12 +109,13 @@ export function showSettings(frame, project) {
     const usual = Object.keys(groups);
     const names = new Set([...usual.slice(0, -1), ...sections.map((section) => section.group).filter((name) => name !== 'advanced'), 'advanced']);
     const shown = [...names].flatMap((name) => group(name, fields, signal));
-    const scroller = h('div', { class: 'reader-scroll settings-scroll' }, h('div', { class: 'column' },
+    const scroller = h('div', { class: 'reader-scroll settings-scroll', tabindex: -1 }, h('div', { class: 'column' },
       project && h('p', { class: 'notice' }, t('settings.project_note')), shown, h('p', { class: 'muted settings-file' }, t('settings.file', { path: file }))));
     fill(frame.main, h('div', { class: 'settings' }, head(page), scroller));
     fill(frame.side, contents(shown, scroller, signal));
     scroller.scrollTop = top;
     if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+    else if (document.activeElement === document.body) scroller.focus();
   }
 
   frame.remember(project);

@@ -1,7 +1,7 @@
 // The frame around the three views, and the way between them.
 
 import { setSetting } from '../lib/api.js';
-import { fill, h, Latest } from '../lib/dom.js';
+import { fill, h, Latest, withCode } from '../lib/dom.js';
 import { originName } from '../lib/format.js';
 import { language, languageChanged, languageNames, Problem, t, useLanguage } from '../lib/i18n.js';
 import { icon, iconButton } from '../lib/icons.js';
@@ -102,7 +102,7 @@ function drawFoot() {
 
 function drawBanners() {
   const banner = (/** @type {string} */ tone, /** @type {Problem} */ problem) =>
-    h('div', { class: `banner ${tone}` }, icon('alert'), h('span', null, h('strong', null, problem.message), ' ', problem.hint));
+    h('div', { class: `banner ${tone}` }, icon('alert'), h('span', null, h('strong', null, problem.message), ' ', withCode(problem.hint)));
   app.dataset.connection = connection.status;
   fill(banners,
     connection.status === 'offline' && banner('warn', new Problem({ key: 'inbox.offline' })),

@@ -3,7 +3,7 @@
 import { saveDrafts } from '../lib/draft.js';
 import { notify, onMessage, whenOnline } from '../lib/live.js';
 
-const firstSize = [1080, 740];
+const firstSize = [1240, 780];
 
 const isAppWindow = () => matchMedia('(display-mode: standalone)').matches;
 

@@ -1,5 +1,4 @@
-import { confirmAction, h, t } from '../../lib/index.js';
-import { isComposing } from '../../lib/keys.js';
+import { confirmAction, h, isComposing, t } from '../../lib/index.js';
 import { colours, Editor } from './editor.js';
 import { followPointers } from './pointer.js';
 import { moved } from './shapes.js';

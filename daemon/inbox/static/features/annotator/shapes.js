@@ -12,7 +12,7 @@
  */
 /** @typedef {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} Context */
 
-export const lineHeight = 1.25;
+const lineHeight = 1.25;
 const ruler = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext('2d'));
 
 /** @param {number} size */

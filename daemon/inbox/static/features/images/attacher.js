@@ -45,6 +45,7 @@ export class Attacher {
     /** @param {object} link */
     const byPath = (link) => api('POST', `${this.base}/links`, link);
     this.problems = [];
+    this.session.engage();
     for (const file of files) {
       const { name, size } = file;
       // An image is copied in any case.
@@ -58,7 +59,8 @@ export class Attacher {
   #queue(name, work) {
     const entry = { name };
     this.pending.push(entry);
-    this.#last = this.#last.then(work).catch((error) => this.report(error)).finally(() => {
+    const explain = (/** @type {any} */ error) => this.report(error.key === 'inbox.offline' ? new Error(t('images.cut_off', { name })) : error);
+    this.#last = this.#last.then(work).catch(explain).finally(() => {
       this.pending = this.pending.filter((other) => other !== entry);
       this.onChange();
     });
@@ -133,6 +135,7 @@ export class Attacher {
   async #annotate(load, attached, save) {
     if (this.#annotating) return false;
     this.#annotating = true;
+    this.session.engage();
     try {
       const [{ annotate }, image] = await Promise.all([import('../annotator/annotator.js'), load()]);
       if (image.size === 0) return false; // the desktop's own screenshot dialog was cancelled

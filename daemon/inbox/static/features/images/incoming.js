@@ -1,4 +1,4 @@
-import { h, t } from '../../lib/index.js';
+import { dialogIsOpen, h, t } from '../../lib/index.js';
 
 /** @import { Attacher } from './attacher.js' */
 
@@ -6,8 +6,6 @@ import { h, t } from '../../lib/index.js';
 function fileURLs(data) {
   return data.getData('text/uri-list').split(/\r?\n/).filter((line) => line.startsWith('file:'));
 }
-
-const dialogIsOpen = () => document.querySelector('dialog[open]') !== null;
 
 /** Takes files that are pasted or dropped anywhere in the window. @param {Attacher} attacher */
 export function acceptFiles(attacher) {
