@@ -58,6 +58,15 @@ func TestStyles(t *testing.T) {
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("%+v", got)
 	}
+	for parameters, want := range map[string]Style{
+		"7": {Inverse: true}, "7;27": {}, "4:3": {Underline: true}, "1;4;4:0": {Bold: true},
+		"38:2::1:2:3": {Colour: "#010203"}, "58;5;1": {}, ">4;2": {},
+	} {
+		var style Style
+		if style.apply(parameters); style != want {
+			t.Errorf("%s: %+v", parameters, style)
+		}
+	}
 }
 
 func TestLevels(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -118,5 +119,23 @@ func TestRunsOutliveTheDaemon(t *testing.T) {
 	}
 	if next.HasLogs(withheld) || len(next.Runs()) != 2 {
 		t.Errorf("%+v", next.Runs())
+	}
+}
+
+func TestStopEndsTheWaitForASlowProfile(t *testing.T) {
+	r, project := withProject(t, "echo ran")
+	home := os.Getenv("HOME")
+	if err := syscall.Mkfifo(filepath.Join(home, "reached"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(home, ".profile"), []byte("echo > ~/reached; sleep 600\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	asked := arrive(r, question.Request{Project: project})
+	_, _ = os.ReadFile(filepath.Join(home, "reached"))
+	_ = r.Stop(r.Runs()[0].ID)
+	logs := finalLogs(t, r, asked)
+	if run := r.Runs()[0]; logs != "$ echo ran\n[stopped before it finished]" || run.EndedAt.Sub(run.StartedAt) >= profileWait {
+		t.Errorf("%q, %+v", logs, run)
 	}
 }

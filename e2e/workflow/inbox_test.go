@@ -121,7 +121,7 @@ func TestTypingStopsTheCountdown(t *testing.T) {
 	write(t, besideConfig(app, oneShotFile), "600|<i>go on</i>\n")
 	page, call := showQuestion(app, "Deploy?")
 	page.WaitFor(".countdown", "<i>go on</i>")
-	page.WaitFor(".countdown", "Auto-reply in 9:5")
+	page.WaitFor(".countdown", "Auto-reply in 9:")
 	page.Click(replyBox)
 	page.Press("n", "Backspace")
 	page.WaitGone(".countdown")

@@ -1,4 +1,5 @@
 // Runs a command in the question's project, and shows the output that will go with the reply.
+import { fill, Latest } from '../lib/dom.js';
 import { api, bindKey, h, iconButton, setSetting, showError, subscribe, t } from '../lib/index.js';
 import { outputView } from './workflow/output.js';
 import { runningLine, statusBadge, stopRun } from './workflow/runs.js';
@@ -28,7 +29,7 @@ export function mount(element, session) {
   let state = { available: false, run: null, others: [], history: [] };
   let shown = false;
   let savedShown = false;
-  let watching = new AbortController();
+  const watching = new Latest(session.signal);
   let watched = '';
 
   const history = h('datalist', { id: `command-history-${id}` });
@@ -37,7 +38,7 @@ export function mount(element, session) {
     'aria-label': t('runner.command'), placeholder: t('runner.placeholder', { project: session.question.projectName }),
   });
   const runButton = h('button', { type: 'submit', class: 'button' });
-  const saveButton = h('button', { class: 'button quiet', title: t('runner.save_help'), onclick: save });
+  const saveButton = h('button', { class: 'button quiet', title: t('runner.save_help'), onclick: () => save().catch(showError) });
   const automatic = h('input', { type: 'checkbox', onchange: setAutomatic });
   const form = h('form', { class: 'command-form', onsubmit: submit }, input, history, runButton, saveButton,
     h('label', { class: 'command-check', title: t('runner.automatic_help') }, automatic, t('runner.automatic')));
@@ -81,14 +82,18 @@ export function mount(element, session) {
   }
 
   function save() {
-    return setSetting('run_command', command() || undefined, project).catch(showError);
+    return setSetting('run_command', command() || undefined, project);
   }
 
   async function setAutomatic() {
     const on = automatic.checked;
-    if (on) await save();
-    await setSetting('execute_automatically', on ? 'true' : undefined, project).catch(showError);
-    draw();
+    try {
+      if (on) await save(); // or an older command would be the one that runs
+      await setSetting('execute_automatically', on ? 'true' : undefined, project);
+    } catch (error) {
+      showError(error);
+      draw();
+    }
   }
 
   function setAttached() {
@@ -117,9 +122,8 @@ export function mount(element, session) {
     const wanted = shown && run ? run.id : '';
     if (wanted !== watched) {
       watched = wanted;
-      watching.abort();
-      watching = new AbortController();
-      output.replaceChildren(...(shown && run ? [outputView(run, AbortSignal.any([watching.signal, session.signal]))] : []));
+      const signal = watching.next();
+      fill(output, shown && run && outputView(run, signal));
     }
     status.hidden = !run;
     name.textContent = name.title = run?.command ?? '';
@@ -159,7 +163,7 @@ export function mount(element, session) {
     if (!next.available) return;
     state = next;
     history.replaceChildren(...state.history.map((past) => h('option', { value: oneLine(past) })));
-    badge.replaceChildren(...(state.run ? [statusBadge(state.run)] : []));
+    fill(badge, state.run && statusBadge(state.run));
     others.replaceChildren(...state.others.map((run) => runningLine(run, t('runner.earlier'))));
     draw();
   }, session.signal);

@@ -1,4 +1,5 @@
 // Announces a pending auto-reply, and stops it when the human starts on a reply.
+import { setText } from '../lib/dom.js';
 import { api, h, showError, t } from '../lib/index.js';
 import { clock } from './workflow/clock.js';
 
@@ -34,7 +35,7 @@ export function mount(element, session) {
     }
     const remaining = Math.max(0, new Date(countdown.at).getTime() - Date.now());
     left.textContent = t('autoreply.countdown', { time: clock(Math.ceil(remaining / 1000)) });
-    if (text.title !== countdown.text) text.textContent = text.title = countdown.text;
+    setText(text, countdown.text);
     if (!notice.isConnected) element.append(notice);
     if (remaining > 0) timer = window.setTimeout(draw, remaining % 1000 || 1000);
   }

@@ -5,7 +5,7 @@ const KEPT_LINES = 2000;
 const AT_END_PIXELS = 24;
 
 /**
- * @typedef {{text: string, colour?: string, background?: string, bold?: boolean, dim?: boolean, italic?: boolean, underline?: boolean}} Span
+ * @typedef {{text: string, colour?: string, background?: string, bold?: boolean, dim?: boolean, italic?: boolean, underline?: boolean, inverse?: boolean}} Span
  * @typedef {{spans: Span[], level?: string}} Line
  * @typedef {{first?: boolean, skipped?: boolean, erase?: number, lines: Line[], unfinished: Line}} Update
  */
@@ -62,8 +62,11 @@ function drawLine(line) {
 function drawSpan({ text, ...style }) {
   if (Object.keys(style).length === 0) return text;
   const element = h('span', {}, text);
-  if (style.colour) element.style.color = cssColour(style.colour);
-  if (style.background) element.style.backgroundColor = `color-mix(in srgb, ${cssColour(style.background)} 70%, black)`;
+  const [colour, background] = style.inverse ? [style.background ?? '0', style.colour ?? '7'] : [style.colour, style.background];
+  // Black is grey on the bare screen, and backgrounds are dimmed for light text; black on a background needs neither.
+  const onBadge = colour === '0' && background;
+  if (colour) element.style.color = onBadge ? '#000' : cssColour(colour);
+  if (background) element.style.backgroundColor = `color-mix(in srgb, ${cssColour(background)} ${onBadge ? 100 : 55}%, black)`;
   if (style.bold) element.style.fontWeight = '700';
   if (style.dim) element.style.opacity = '0.7';
   if (style.italic) element.style.fontStyle = 'italic';

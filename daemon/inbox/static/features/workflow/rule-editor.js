@@ -1,4 +1,5 @@
 // Edits the two auto-reply files, pauses them, and offers to import Relay's.
+import { fill } from '../../lib/dom.js';
 import { api, h, showError, subscribe, t, toast } from '../../lib/index.js';
 
 /**
@@ -31,10 +32,10 @@ export function mountRuleEditor(element, { signal }) {
 
   subscribe('auto-reply', '', (/** @type {Overview} */ overview) => {
     on.checked = !overview.paused;
-    notices.replaceChildren(
-      ...(overview.paused ? [h('div', { class: 'notice warn' }, t('autoreply.paused'))] : []),
-      ...(overview.spinning ? [h('div', { class: 'notice warn' }, t('autoreply.some_spinning', { n: overview.spinning }))] : []),
-      ...(overview.relay.length ? [importOffer(overview.relay)] : []));
+    fill(notices,
+      overview.paused && h('div', { class: 'notice warn' }, t('autoreply.paused')),
+      overview.spinning > 0 && h('div', { class: 'notice warn' }, t('autoreply.some_spinning', { n: overview.spinning })),
+      overview.relay.length > 0 && importOffer(overview.relay));
     overview.files.forEach((file, n) => editors[n].show(file));
   }, signal);
 }
@@ -57,21 +58,20 @@ function importOffer(folders) {
 function fileEditor(title, help) {
   /** @type {RuleFile} */
   let file = { name: '', path: '', text: '', rules: 0, problems: [] };
-  const box = h('textarea', { class: 'input mono rules-text', spellcheck: 'false', 'aria-label': title });
+  const box = h('textarea', { class: 'input mono rules-text', rows: 10, spellcheck: 'false', 'aria-label': title });
   const count = h('span', { class: 'badge' });
   const problems = h('div', { class: 'error', role: 'alert' });
   const saveButton = h('button', { class: 'button primary small', onclick: save }, t('autoreply.save'));
   const revertButton = h('button', { class: 'button quiet small', onclick: revert }, t('autoreply.revert'));
   const element = h('div', { class: 'rules-file' },
-    h('div', { class: 'row' }, h('strong', {}, title), count, h('span', { class: 'muted' }, help), h('span', { class: 'spacer' }), revertButton, saveButton),
-    box, problems);
+    h('div', { class: 'row' }, h('strong', {}, title), count, h('span', { class: 'muted' }, help)),
+    box, h('div', { class: 'rules-foot' }, problems, revertButton, saveButton));
 
   function draw() {
     if (edits.get(file.name)?.text === file.text) edits.delete(file.name);
     const edit = edits.get(file.name);
     const text = edit?.text ?? file.text;
     if (box.value !== text) box.value = text;
-    box.rows = Math.min(Math.max(text.split('\n').length, 4), 16);
     saveButton.disabled = revertButton.disabled = !edit;
     count.textContent = t('autoreply.count', { n: file.rules });
     count.title = file.path;
