@@ -126,7 +126,7 @@ func flatten(mapping *yaml.Node, prefix string, entries []entry) ([]entry, *mist
 		case value.Kind == yaml.MappingNode:
 			entries, problem = flatten(value, key+".", entries)
 		case !isNull(value):
-			problem = mistakeAt(name.Line, "config.want_section", "key", key, "near", nearestKey(key))
+			problem = &mistake{name.Line, unknownKey(key)}
 		}
 		if problem != nil {
 			return nil, problem

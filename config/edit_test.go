@@ -35,6 +35,7 @@ func TestEditsTouchOnlyTheirKey(t *testing.T) {
 		{"sound: true\r\n# a\r\n", "expire_after", "90", "sound: true\r\n# a\r\nexpire_after: 1m30s\r\n"},
 		{"\ufeffsound: true\n", "sound", "0", "\ufeffsound: false\n"},
 		{"quick_replies: [] # a\n", "quick_replies", `[{"label":"Ship","id":"s"},"plan"]`, "quick_replies: # a\n  - id: s\n    label: Ship\n  - id: plan\n"},
+		{"", "quick_replies", "plan, Ship it", "quick_replies:\n  - id: plan\n  - id: Ship it\n    text: Ship it\n"},
 		{"sound: true\npopup: never # a\ntheme: dark\n", "popup", unset, "sound: true\n# a\ntheme: dark\n"},
 		{"images:\n  inline: false\n", "images.inline", unset, ""},
 		{"sound: true\n", "popup", unset, "sound: true\n"},
@@ -150,6 +151,8 @@ func TestRefusedEditsChangeNothing(t *testing.T) {
 	for _, c := range [][5]string{
 		{"sound: true\n", "popup", "sideways", "", "auto, native, inbox, never"},
 		{"sound: true\n", "popop", "never", "", "Did you mean popup?"},
+		{"sound: true\n", "Images", "no", "", "images is a group"},
+		{"sound: true\n", "projects", "[]", "", "--project DIR"},
 		{"sound: true\n", "run_command", "make", "", "only be set for a project"},
 		{"sound: true\n", "popup", "never", t.TempDir(), "all projects"},
 		{"sound: true\n", "language", "en", "relative", "not a folder"},

@@ -30,16 +30,22 @@ func (m *mistake) in(path, key string) error {
 func quoted(value string) string { return question.Excerpt(value, 60) }
 
 func unknownKey(key string) error {
-	if near := nearestKey(normalKey(quoted(key))); near != "" {
-		return i18n.NewError("config.misspelt_key", "key", quoted(key), "near", near)
+	key = quoted(key)
+	switch normal := normalKey(key); {
+	case normal == projectsKey:
+		return i18n.NewError("config.use_project")
+	case isSection(normal):
+		return i18n.NewError("config.want_section", "key", normal, "near", nearestKey(normal))
+	case nearestKey(normal) != "":
+		return i18n.NewError("config.misspelt_key", "key", key, "near", nearestKey(normal))
 	}
-	return i18n.NewError("config.unknown_key", "key", quoted(key))
+	return i18n.NewError("config.unknown_key", "key", key)
 }
 
 // nearestKey finds the key that a slip of the hand, or a wrong indentation, was meant to be.
 func nearestKey(key string) string {
 	best, least := "", 1+min(3, len(key)/3)
-	if key != projectsKey && editDistance(key, projectsKey) < least {
+	if editDistance(key, projectsKey) < least {
 		return projectsKey
 	}
 	for _, field := range Fields() {

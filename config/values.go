@@ -42,8 +42,11 @@ func (f Field) read(value *yaml.Node, dir string) (any, error) {
 // lists are YAML (and so JSON): any other text is taken as it stands.
 func (f Field) parse(text, dir string) (any, error) {
 	trimmed := strings.TrimSpace(text)
-	if isYAML := (f.Kind == List && strings.HasPrefix(trimmed, "[")) || (f.Kind == Replies && trimmed != ""); !isYAML {
+	switch {
+	case f.Kind != List && f.Kind != Replies, f.Kind == List && !strings.HasPrefix(trimmed, "["):
 		return f.read(textNode(text), dir)
+	case !strings.HasPrefix(trimmed, "[") && !strings.HasPrefix(trimmed, "- "):
+		text = "[" + text + "]"
 	}
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(text), &document); err != nil || len(document.Content) == 0 {

@@ -67,16 +67,22 @@ func settingsInForce(ctx context.Context, project string) (report config.Report,
 	return settings.Report(project, problem), err
 }
 
+func printProblems(report config.Report) {
+	for _, problem := range report.Problems {
+		fmt.Fprintln(os.Stderr, question.Printable(problem))
+	}
+}
+
 func getSetting(ctx context.Context, key, project string, asJSON bool) error {
 	report, err := settingsInForce(ctx, project)
 	if err != nil {
 		return err
 	}
-	for _, problem := range report.Problems {
-		fmt.Fprintln(os.Stderr, question.Printable(problem))
-	}
+	printProblems(report)
 	field, unknown := config.Lookup(key)
 	switch {
+	case field.ProjectOnly && project == "":
+		return i18n.NewError("config.project_only", "key", field.Key)
 	case unknown == nil && asJSON:
 		return printJSON(report.Values[field.Key])
 	case unknown == nil:
@@ -84,7 +90,7 @@ func getSetting(ctx context.Context, key, project string, asJSON bool) error {
 		return nil
 	}
 	fields := slices.DeleteFunc(slices.Clone(config.Fields()), func(field config.Field) bool {
-		return (key != "" && !strings.HasPrefix(field.Key, key+".")) || (field.ProjectOnly && project == "")
+		return (key != "" && !strings.HasPrefix(field.Key, strings.ToLower(key)+".")) || (field.ProjectOnly && project == "")
 	})
 	if len(fields) == 0 {
 		return unknown
@@ -130,10 +136,12 @@ func setSetting(ctx context.Context, key string, value *string, project string) 
 	if err != nil {
 		return err
 	}
+	_ = file.Seed() // or the file would never get its list of keys; Apply reports a failure to write
 	if err := file.Apply(map[string]*string{key: value}, project); err != nil {
 		return err
 	}
 	report, err := settingsInForce(ctx, project)
+	printProblems(report)
 	if variable := report.Origins[field.Key].Variable; variable != "" {
 		fmt.Fprintln(os.Stderr, i18n.T("config.overridden", "variable", variable, "key", field.Key))
 	}

@@ -23,6 +23,8 @@ func TestConfigCommandsNeedNoDaemon(t *testing.T) {
 	equal(t, refused.Code, 1)
 	contains(t, refused.Stderr, "auto, native, inbox, never")
 	contains(t, app.Try("config", "set", "language", "en", "--project", "missing").Stderr, "not a folder")
+	contains(t, app.Try("config", "get", "run_command").Stderr, "--project DIR")
+	contains(t, app.Try("config", "set", "visible_buttons", "lgtm").Stderr, "no quick reply has that id")
 
 	before, rules := read(app.Dirs.ConfigFile()), write(t, besideConfig(app, oneShotFile), "0|once\n")
 	backup := strings.TrimSpace(app.Run("config", "backup"))
@@ -76,6 +78,12 @@ func TestHandEditsAndABrokenFile(t *testing.T) {
 	contains(t, app.Try("config", "set", "sound", "false").Stderr, "line 2")
 	equal(t, answer(app, app.Shim("cursor").Ask("Go?"), "yes").Next, "")
 	equal(t, read(app.Dirs.ConfigFile()), broken)
+}
+
+func TestAMistakeIsWhollyInTheUsersLanguage(t *testing.T) {
+	t.Parallel()
+	app := harness.New(t).Configure("language: zh-CN\nsond: false\n")
+	app.OpenInbox().WaitFor("body", "第 2 行：没有“sond”这项设置")
 }
 
 func TestTroubleIsNotified(t *testing.T) {
