@@ -7,8 +7,12 @@
 package dialogs
 
 import (
+	"cmp"
 	"context"
 	"time"
+
+	"traybridge/dialogs/form"
+	"traybridge/internal/i18n"
 )
 
 // Prompt is everything that a dialog shows. All of it is plain text.
@@ -17,7 +21,8 @@ type Prompt struct {
 	Text  string `json:"text"`
 	// Notes are short lines under the text. They stay in view when the text does not fit.
 	Notes []string `json:"notes,omitempty"`
-	// Options are check boxes, and Ticked indexes those that start ticked.
+	// Options are check boxes, and Ticked indexes those that start ticked. Without
+	// Options, Ticked comes from the checklist before, and goes with the words.
 	Options []string `json:"options,omitempty"`
 	Ticked  []int    `json:"ticked,omitempty"`
 	// Draft starts in the reply box.
@@ -27,62 +32,42 @@ type Prompt struct {
 	// that can see the human start typing may do without it from then on.
 	Timeout time.Duration `json:"timeout,omitempty"`
 	// Icon is the path of a PNG file, or empty.
-	Icon   string `json:"icon,omitempty"`
-	Labels Labels `json:"labels"`
+	Icon string `json:"icon,omitempty"`
+	// Language is that of the dialog's own words. Empty is English.
+	Language i18n.Language `json:"language,omitempty"`
+	// Inbox offers a button that opens the inbox.
+	Inbox bool `json:"inbox,omitempty"`
 	// Memo is not shown. It comes back with an orphan, to say what it was for.
 	Memo string `json:"memo,omitempty"`
 }
 
-// QuickReply is offered by its label. What it stands for is the caller's business.
-type QuickReply struct {
-	Label string `json:"label"`
-	Text  string `json:"text"`
-}
+func (p Prompt) say(key string) string { return cmp.Or(p.Language, i18n.English).T(key) }
 
-// Labels are the dialog's own words, in the human's language.
-type Labels struct {
-	Send  string `json:"send"`
-	Later string `json:"later"`
-	// Dismiss labels a button where the window has no close box.
-	Dismiss string `json:"dismiss"`
-	// Inbox is empty when there is no inbox to open.
-	Inbox string `json:"inbox,omitempty"`
-	// OwnWords is the row that leads from a checklist to a reply box.
-	OwnWords string `json:"own_words"`
-	// Cut ends a text that is not shown whole.
-	Cut string `json:"cut"`
-	// Reply and QuickReplies name those two controls.
-	Reply        string `json:"reply"`
-	QuickReplies string `json:"quick_replies"`
-	// The hints explain zenity's reply box, its checklist, and its way with a draft.
-	TypingHint  string `json:"-"`
-	TickingHint string `json:"-"`
-	DraftHint   string `json:"-"`
-}
+// QuickReply is offered by its label. One without text stands for Finish.
+type QuickReply = form.QuickReply
 
 // Action is the way a dialog ended.
-type Action string
+type Action = form.Action
 
 // Only Send answers.
 const (
 	Send      Action = "send"
+	Finish    Action = "finish"
 	Later     Action = "later"
-	Closed    Action = "closed" // Esc or the close box
 	OpenInbox Action = "inbox"
-	TimedOut  Action = "timeout"
+	Closed           = form.Closed
+	TimedOut         = form.TimedOut
 	// AddWords comes from a checklist that has no reply box: ask again without Options.
 	AddWords Action = "words"
 )
 
 // Result is what the dialog held when it ended, as far as it tells.
 type Result struct {
-	Action Action `json:"action"`
-	Text   string `json:"text,omitempty"`
-	Ticked []int  `json:"ticked,omitempty"`
-	// Quick is the label of a quick reply that was picked apart from Text.
-	Quick string `json:"quick,omitempty"`
+	Action Action
+	Text   string
+	Ticked []int
 	// At is when the dialog ended.
-	At time.Time `json:"-"`
+	At time.Time
 }
 
 // program is a command line that shows a dialog and prints its result, with no NUL in it.

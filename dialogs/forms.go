@@ -2,7 +2,6 @@ package dialogs
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"traybridge/dialogs/form"
@@ -25,33 +24,24 @@ func formOf(prompt Prompt, sendKeys string) form.Form {
 		Draft:   form.Entry{Text: prompt.Draft, Selected: prompt.Ticked},
 		Timeout: prompt.Timeout.Seconds(),
 		Icon:    prompt.Icon,
-		Labels:  form.Labels{Reply: prompt.Labels.Reply, Keys: prompt.Labels.Send + ": " + sendKeys},
-		Buttons: []form.Button{{Label: prompt.Labels.Send, Action: form.Send}},
+		Labels:  form.Labels{Reply: prompt.say("popup.reply"), Keys: prompt.say("popup.send") + ": " + sendKeys},
+		Buttons: []form.Button{{Label: prompt.say("popup.send"), Action: Send}},
 	}
 	for _, option := range prompt.Options {
 		f.Options = append(f.Options, question.Printable(option))
 	}
 	for _, quick := range prompt.QuickReplies {
-		if quick.Text != "" {
-			f.QuickReplies = append(f.QuickReplies, form.QuickReply{Label: question.Excerpt(quick.Label, 40), Text: quick.Text})
-		}
-	}
-	f.Buttons = append(f.Buttons,
-		form.Button{Label: finishLabel(prompt), Action: form.Finish},
-		form.Button{Label: prompt.Labels.Inbox, Action: form.Inbox},
-		form.Button{Label: prompt.Labels.Later, Action: form.Later})
-	f.Buttons = slices.DeleteFunc(f.Buttons, func(b form.Button) bool { return b.Label == "" && b.Action != form.Send })
-	return f
-}
-
-// finishLabel names the quick reply that has no text to put in the box.
-func finishLabel(prompt Prompt) string {
-	for _, quick := range prompt.QuickReplies {
 		if quick.Text == "" {
-			return quick.Label
+			f.Buttons = append(f.Buttons, form.Button{Label: quick.Label, Action: Finish})
+		} else {
+			f.QuickReplies = append(f.QuickReplies, QuickReply{Label: question.Excerpt(quick.Label, 40), Text: quick.Text})
 		}
 	}
-	return ""
+	if prompt.Inbox {
+		f.Buttons = append(f.Buttons, form.Button{Label: prompt.say("popup.inbox"), Action: OpenInbox})
+	}
+	f.Buttons = append(f.Buttons, form.Button{Label: prompt.say("popup.later"), Action: Later})
+	return f
 }
 
 // formProgram gives the form on standard input, where an agent's text is never
@@ -62,23 +52,10 @@ func formProgram(f form.Form, args ...string) (program, error) {
 }
 
 // formResult holds what was typed even beside an error.
-func formResult(prompt Prompt, programName, output string, status int) (Result, error) {
+func formResult(programName, output string, status int) (Result, error) {
 	entry, action := form.Replay(output)
-	result := Result{Text: entry.Text, Ticked: entry.Selected}
-	switch action {
-	case form.Send:
-		result.Action = Send
-	case form.Finish:
-		result.Action, result.Quick = Send, finishLabel(prompt)
-	case form.Inbox:
-		result.Action = OpenInbox
-	case form.Later:
-		result.Action = Later
-	case form.Dismiss:
-		result.Action = Closed
-	case form.TimedOut:
-		result.Action = TimedOut
-	default:
+	result := Result{Action: action, Text: entry.Text, Ticked: entry.Selected}
+	if action == "" {
 		return result, i18n.NewError("dialog.failed", "program", programName, "status", status)
 	}
 	return result, nil

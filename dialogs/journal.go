@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"traybridge/internal/i18n"
 )
 
 // A journal is a line of JSON with this header, a line with the process id, and
@@ -68,6 +70,7 @@ func Orphans(folder string) []*Dialog {
 
 // readJournal gives no pid for a journal whose dialog never started.
 func readJournal(path string) (head header, pid int, printed []byte) {
+	head.Prompt.Language = i18n.English
 	data, _ := os.ReadFile(path)
 	parts := bytes.SplitN(data, []byte{'\n'}, 3)
 	if len(parts) < 3 || json.Unmarshal(parts[0], &head) != nil {

@@ -4,15 +4,10 @@ import (
 	"bytes"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"sync"
-	"unicode"
-
-	"golang.org/x/text/width"
 
 	"traybridge/internal/desktop"
-	"traybridge/internal/question"
 )
 
 // zenity neither wraps nor scrolls its label, so the text is laid out here. The
@@ -33,25 +28,28 @@ const (
 	minListRows = 4
 )
 
-type screen struct{ width, height, frameHeight int }
+type screen struct {
+	width, height int
+	zenity3       bool
+}
 
 func currentScreen() screen {
 	width, height := desktop.ScreenSize()
-	return screen{width, height, frameHeight()}
+	return screen{width, height, isZenity3()}
 }
 
-// frameHeight looks at the library that zenity links, since `zenity --version`
-// takes as long as a dialog. What it cannot tell gets the taller frame.
-var frameHeight = sync.OnceValue(func() int {
+// isZenity3 looks at the library that zenity links, since `zenity --version` takes
+// as long as a dialog. What it cannot tell counts as 4, which has the taller frame.
+var isZenity3 = sync.OnceValue(func() bool {
 	path, _ := exec.LookPath("zenity")
-	if binary, _ := os.ReadFile(path); bytes.Contains(binary, []byte("libgtk-3.so")) {
-		return frameHeight3
-	}
-	return frameHeight4
+	binary, _ := os.ReadFile(path)
+	return bytes.Contains(binary, []byte("libgtk-3.so"))
 })
 
 type layout struct {
-	text          string
+	// text has the question and its notes. The hint goes on the next line.
+	text, hint    string
+	send          string
 	rows          []string
 	width, height int
 	whole         bool
@@ -59,19 +57,21 @@ type layout struct {
 
 func layOut(prompt Prompt, on screen) layout {
 	columns := max(20, min(maxColumns, (on.width-2*frameWidth)/columnWidth))
-	room := on.height - screenMargin - on.frameHeight
 	_, draftFits := wrap(prompt.Draft, 2*columns, 1)
-	page := layout{whole: draftFits}
+	hint, _ := wrap(hintFor(prompt, on), columns, maxLines)
+	page := layout{hint: strings.Join(hint, "\n"), send: prompt.say("popup.send"), whole: draftFits}
+	frameHeight := frameHeight3
+	if !on.zenity3 {
+		// Its Tab stops at every row on the way to Send. zenity 3 would show the access key's mark.
+		frameHeight, page.send = frameHeight4, prompt.say("popup.send.access_key")
+	}
 
-	var notes []string
-	for _, note := range withHint(prompt) {
+	notes := []string{""}
+	for _, note := range prompt.Notes {
 		lines, _ := wrap(note, columns, maxLines)
 		notes = append(notes, lines...)
 	}
-	if len(notes) > 0 {
-		notes = append([]string{""}, notes...)
-	}
-	room -= len(notes) * lineHeight
+	room := on.height - screenMargin - frameHeight - (len(notes)+len(hint))*lineHeight
 
 	widest, listHeight := 0, 0
 	if len(prompt.Options) > 0 {
@@ -93,7 +93,7 @@ func layOut(prompt Prompt, on screen) layout {
 	limit := max(3, min(maxLines, (room-min(listHeight, minListRows*(lineHeight+rowPadding)))/lineHeight))
 	lines, whole := wrap(prompt.Text, columns, limit)
 	if !whole {
-		cut, _ := wrap(prompt.Labels.Cut, columns, 2)
+		cut, _ := wrap(cutNote(prompt), columns, 2)
 		lines = append(lines[:limit-len(cut)], cut...)
 		page.whole = false
 	}
@@ -101,96 +101,35 @@ func layOut(prompt Prompt, on screen) layout {
 	lines = append(lines, notes...)
 
 	page.text = strings.Join(lines, "\n")
+	lines = append(lines, hint...)
 	page.width = min(on.width, max(minWidth, max(widest, widestOf(lines))*columnWidth))
-	page.height = on.frameHeight + len(lines)*lineHeight + listHeight
+	page.height = frameHeight + len(lines)*lineHeight + listHeight
 	return page
 }
 
-func withHint(prompt Prompt) []string {
-	hint := prompt.Labels.TypingHint
-	if len(prompt.Options) > 0 {
-		hint = prompt.Labels.TickingHint
-	} else if prompt.Draft != "" {
-		hint = prompt.Labels.DraftHint
+func cutNote(prompt Prompt) string {
+	if prompt.Inbox {
+		return prompt.say("popup.cut")
 	}
-	if hint == "" {
-		return prompt.Notes
-	}
-	return append(slices.Clip(prompt.Notes), hint)
+	return prompt.say("popup.cut.terminal")
 }
 
-func widestOf(lines []string) (widest int) {
-	for _, line := range lines {
-		columns := 0
-		for _, r := range line {
-			columns += columnsOf(r)
-		}
-		widest = max(widest, columns)
+// hintFor names the keys, which differ between the versions and are hard to guess.
+func hintFor(prompt Prompt, on screen) string {
+	var hints []string
+	add := func(key string) { hints = append(hints, prompt.say(key)) }
+	switch {
+	case len(prompt.Options) > 0 && on.zenity3:
+		add("popup.hint.ticking3")
+	case len(prompt.Options) > 0:
+		add("popup.hint.ticking4")
+	case prompt.Draft != "":
+		return prompt.say("popup.hint.draft")
+	case len(prompt.QuickReplies) > 1: // one makes no drop-down
+		add("popup.hint.quick")
 	}
-	return widest
-}
-
-func columnsOf(r rune) int {
-	switch kind := width.LookupRune(r).Kind(); {
-	case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
-		return 0
-	case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
-		return 2
+	if len(prompt.Options) > 0 || len(prompt.Ticked) == 0 {
+		add("popup.hint.finish")
 	}
-	return 1
-}
-
-// wrap breaks text into at most limit lines, and reports whether that is all of it.
-func wrap(text string, columns, limit int) (lines []string, whole bool) {
-	// No line holds more than this, however many combining marks it has.
-	const maxColumnBytes = 16
-	most := (limit + 1) * columns * maxColumnBytes
-	whole = len(text) <= most
-	text = question.Printable(strings.ToValidUTF8(text[:min(len(text), most)], "\uFFFD"))
-	text = strings.NewReplacer("\t", "    ", "\u2028", "\n", "\u2029", "\n").Replace(text)
-	for paragraph := range strings.SplitSeq(strings.TrimRight(text, "\n"), "\n") {
-		indent := hangingIndent(paragraph, columns)
-		for {
-			if len(lines) == limit {
-				return lines, false
-			}
-			line, rest := breakLine(paragraph, columns, len(indent))
-			lines = append(lines, line)
-			if rest == "" {
-				break
-			}
-			paragraph = indent + rest
-		}
-	}
-	return lines, whole
-}
-
-// hangingIndent lines up the rest of a list item or an indented line under its start.
-func hangingIndent(paragraph string, columns int) string {
-	body := strings.TrimLeft(paragraph, " ")
-	indent := len(paragraph) - len(body)
-	if strings.HasPrefix(body, "• ") || strings.HasPrefix(body, "- ") {
-		indent += 3 // spaces are narrower than a bullet
-	}
-	return strings.Repeat(" ", min(indent, columns/2))
-}
-
-// breakLine breaks at a space or beside a wide character, and inside a word only when it must.
-func breakLine(text string, columns, indent int) (line, rest string) {
-	const neverFirst = "，。、；：！？）」』】》”’,.;:!?)"
-	used, breakAt, afterWide := 0, 0, false
-	for at, r := range text {
-		cells := columnsOf(r)
-		if at > indent && cells > 0 && (r == ' ' || cells > 1 || afterWide) && !strings.ContainsRune(neverFirst, r) {
-			breakAt = at
-		}
-		if used += cells; used > columns {
-			if breakAt == 0 {
-				breakAt = at
-			}
-			return text[:breakAt], strings.TrimLeft(text[breakAt:], " ")
-		}
-		afterWide = cells > 1
-	}
-	return text, ""
+	return strings.Join(hints, "  ·  ")
 }

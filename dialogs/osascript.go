@@ -15,6 +15,6 @@ var alertScript string
 func alertProgram(osascript string, prompt Prompt) (program, error) {
 	f := formOf(prompt, "⌘↩")
 	// An alert has no close box.
-	f.Buttons = append(f.Buttons, form.Button{Label: prompt.Labels.Dismiss, Action: form.Dismiss})
+	f.Buttons = append(f.Buttons, form.Button{Label: prompt.say("popup.dismiss"), Action: Closed})
 	return formProgram(f, osascript, "-l", "JavaScript", "-e", alertScript)
 }

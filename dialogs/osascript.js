@@ -261,7 +261,7 @@ function newAlert(form, content) {
   form.buttons.forEach(({ label, action }, index) => {
     const button = alert.addButtonWithTitle(label);
     // Return alone starts a new line, so that a key meant for the editor sends nothing.
-    button.keyEquivalent = index === 0 ? "\r" : action === "dismiss" ? "\x1b" : "";
+    button.keyEquivalent = index === 0 ? "\r" : action === "closed" ? "\x1b" : "";
     button.keyEquivalentModifierMask = index === 0 ? COMMAND_KEY : 0;
   });
   alert.window.title = form.title;

@@ -23,7 +23,7 @@ func alertPrompt() Prompt {
 		Title: notCode, Text: notCode,
 		Options:      []string{"SQLite", notCode, "--force"},
 		QuickReplies: []QuickReply{{Label: "OK", Text: "Looks good."}, {Label: "Finish"}},
-		Labels:       Labels{Send: "Send", Later: "Later", Inbox: "Inbox", Dismiss: "Dismiss"},
+		Inbox:        true,
 	}
 }
 
@@ -50,10 +50,10 @@ func launchAlert(t *testing.T, prompt Prompt, human ...alertStep) (output io.Rea
 	return pipe, pid
 }
 
-func alertResult(prompt Prompt, output io.Reader) (Result, error) {
+func alertResult(output io.Reader) (Result, error) {
 	printed, _ := io.ReadAll(output)
 	reports, status, _ := splitStatus(printed)
-	return formResult(prompt, "osascript", reports, status)
+	return formResult("osascript", reports, status)
 }
 
 func TestAlertResults(t *testing.T) {
@@ -78,8 +78,8 @@ func TestAlertResults(t *testing.T) {
 			want:  Result{Action: Later, Text: "half a thought", Ticked: []int{0}},
 		},
 		"Esc keeps the words":    {human: []alertStep{{"type": "wait"}, {"key": "\x1b"}}, want: Result{Action: Closed, Text: "wait"}},
-		"Finish":                 {human: []alertStep{{"press": "Finish"}}, want: Result{Action: Send, Quick: "Finish"}},
-		"the inbox":              {human: []alertStep{{"press": "Inbox"}}, want: Result{Action: OpenInbox}},
+		"Finish":                 {human: []alertStep{{"press": "Finish"}}, want: Result{Action: Finish}},
+		"the inbox":              {human: []alertStep{{"press": "Open inbox"}}, want: Result{Action: OpenInbox}},
 		"the longest reply":      {draft: long, human: []alertStep{{"press": "Send"}}, want: Result{Action: Send, Text: long}},
 		"time runs out":          {human: []alertStep{{"timeUp": "now"}, {"press": "Send"}}, want: Result{Action: TimedOut}},
 		"typing stops the clock": {human: []alertStep{{"type": "no"}, {"timeUp": "now"}, {"press": "Send"}}, want: Result{Action: Send, Text: "no"}},
@@ -90,12 +90,12 @@ func TestAlertResults(t *testing.T) {
 			prompt := alertPrompt()
 			prompt.Draft, prompt.Ticked, prompt.Timeout = test.draft, test.ticked, time.Minute
 			output, _ := launchAlert(t, prompt, test.human...)
-			got, err := alertResult(prompt, output)
+			got, err := alertResult(output)
 			if len(got.Ticked) == 0 {
 				got.Ticked = nil
 			}
 			if !reflect.DeepEqual(got, test.want) || (err != nil) != (test.want.Action == "") {
-				t.Errorf("got %q %.80q %v %q, %v", got.Action, got.Text, got.Ticked, got.Quick, err)
+				t.Errorf("got %q %.80q %v, %v", got.Action, got.Text, got.Ticked, err)
 			}
 		})
 	}
@@ -108,7 +108,7 @@ func TestTerminatedAlertLeavesItsWords(t *testing.T) {
 		continue
 	}
 	terminate(pid)
-	got, err := alertResult(alertPrompt(), io.MultiReader(strings.NewReader(seen.String()), output))
+	got, err := alertResult(io.MultiReader(strings.NewReader(seen.String()), output))
 	if err == nil || got.Action != "" || got.Text != "unsent" {
 		t.Errorf("got %+v, %v", got, err)
 	}

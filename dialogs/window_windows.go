@@ -24,8 +24,8 @@ func command(prompt Prompt) (program, error) {
 	return formProgram(formOf(prompt, "Ctrl+Enter"), self, WindowCommand)
 }
 
-func interpret(prompt Prompt, output string, status int) (Result, error) {
-	return formResult(prompt, WindowCommand, output, status)
+func interpret(_ Prompt, output string, status int) (Result, error) {
+	return formResult(WindowCommand, output, status)
 }
 
 // ServeWindow shows the form on standard input. Standard error is its journal.

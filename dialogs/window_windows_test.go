@@ -42,7 +42,7 @@ func show(t *testing.T, journals string, change func(*Prompt)) shown {
 	prompt := Prompt{
 		Title: "shop · Cursor — traybridge", Text: "Which one? 中文\n%s &b", Options: []string{"SQLite", "R&D"},
 		QuickReplies: []QuickReply{{Label: "OK", Text: "Looks good."}, {Label: "Finish"}},
-		Labels:       Labels{Send: "Send", Later: "Later", Inbox: "Inbox", Reply: "Reply"},
+		Inbox:        true,
 	}
 	if change != nil {
 		change(&prompt)
@@ -89,7 +89,7 @@ func expect(ctx context.Context, t *testing.T, dialog *Dialog, want Result) {
 	got, err := dialog.Wait(ctx)
 	got.At = time.Time{}
 	if !reflect.DeepEqual(got, want) || (err != nil) != (want.Action == "") {
-		t.Errorf("got %q %.80q %v %q, %v", got.Action, got.Text, got.Ticked, got.Quick, err)
+		t.Errorf("got %q %.80q %v, %v", got.Action, got.Text, got.Ticked, err)
 	}
 }
 
@@ -118,8 +118,8 @@ func TestWindowsResults(t *testing.T) {
 			human:  func(s shown) { s.write("!"); s.click("Send") },
 			want:   Result{Action: Send, Text: long + "!"},
 		},
-		"Finish":    {human: func(s shown) { s.click("Finish") }, want: Result{Action: Send, Quick: "Finish"}},
-		"the inbox": {human: func(s shown) { s.click("Inbox") }, want: Result{Action: OpenInbox}},
+		"Finish":    {human: func(s shown) { s.click("Finish") }, want: Result{Action: Finish}},
+		"the inbox": {human: func(s shown) { s.click("Open inbox") }, want: Result{Action: OpenInbox}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := show(t, "", test.prompt)

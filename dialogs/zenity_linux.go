@@ -44,10 +44,10 @@ func command(prompt Prompt) (program, error) {
 func zenityArguments(prompt Prompt, page layout) []string {
 	args := []string{
 		"--title=" + question.Excerpt(prompt.Title, 200), "--width=" + strconv.Itoa(page.width),
-		"--ok-label=" + prompt.Labels.Send, "--cancel-label=" + prompt.Labels.Later,
+		"--ok-label=" + page.send, "--cancel-label=" + prompt.say("popup.later"),
 	}
-	if prompt.Labels.Inbox != "" {
-		args = append(args, "--extra-button="+prompt.Labels.Inbox)
+	if prompt.Inbox {
+		args = append(args, "--extra-button="+prompt.say("popup.inbox"))
 	}
 	if prompt.Icon != "" {
 		args = append(args, "--window-icon="+prompt.Icon)
@@ -60,7 +60,7 @@ func zenityArguments(prompt Prompt, page layout) []string {
 	}
 
 	// An entry's text is a mnemonic label, read after backslash escapes.
-	args = append(args, "--entry", "--text="+strings.NewReplacer(`\`, `\\`, "_", "__").Replace(page.text))
+	args = append(args, "--entry", "--text="+strings.NewReplacer(`\`, `\\`, "_", "__").Replace(page.text+"\n"+page.hint))
 	if prompt.Draft != "" {
 		args = append(args, "--entry-text="+strings.ReplaceAll(prompt.Draft, "\x00", ""))
 	}
@@ -82,7 +82,8 @@ func notAnOption(label string) string {
 // rows are arguments: with rows on standard input, zenity 4 gives the list no focus.
 func checklist(args []string, prompt Prompt, page layout) []string {
 	markup := strings.NewReplacer(`\`, `\\`, "&", "&amp;", "<", "&lt;", ">", "&gt;")
-	args = append(args, "--list", "--checklist", "--text="+markup.Replace(page.text), "--height="+strconv.Itoa(page.height),
+	text := markup.Replace(page.text) + "\n<span size='small' alpha='70%'>" + markup.Replace(page.hint) + "</span>"
+	args = append(args, "--list", "--checklist", "--text="+text, "--height="+strconv.Itoa(page.height),
 		"--column=", "--column=", "--column=", "--hide-header", "--hide-column=2", "--print-column=2", "--separator=,")
 	row := func(ticked bool, id, label string) {
 		args = append(args, strings.ToUpper(strconv.FormatBool(ticked)), id, notAnOption(label))
@@ -90,7 +91,7 @@ func checklist(args []string, prompt Prompt, page layout) []string {
 	for index, label := range page.rows {
 		row(slices.Contains(prompt.Ticked, index), strconv.Itoa(index), label)
 	}
-	row(prompt.Draft != "", ownWordsRow, prompt.Labels.OwnWords)
+	row(prompt.Draft != "", ownWordsRow, prompt.say("popup.own_words"))
 	return args
 }
 
@@ -144,7 +145,7 @@ func held(prompt Prompt, line string, action Action) Result {
 func certain(prompt Prompt, first string) (Result, bool) {
 	const onePiece = 1024
 	line, complete := strings.CutSuffix(first, "\n")
-	if !complete || len(first) >= onePiece || prompt.Timeout > 0 || line == prompt.Labels.Inbox {
+	if !complete || len(first) >= onePiece || prompt.Timeout > 0 || line == prompt.say("popup.inbox") {
 		return Result{}, false
 	}
 	return held(prompt, line, Send), true

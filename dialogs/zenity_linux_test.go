@@ -10,12 +10,14 @@ import (
 	"unicode/utf8"
 )
 
-var laptop = screen{1366, 768, frameHeight3}
+var laptop = screen{1366, 768, true}
 
 func TestWrapping(t *testing.T) {
 	for text, want := range map[string][]string{
 		"one two three four":      {"one two", "three four"},
 		"• one two three":         {"• one two", "   three"},
+		"1. one two six":          {"1. one two", "    six"},
+		"1.5 is too low":          {"1.5 is too", "low"},
 		"abcdefghijklmnop":        {"abcdefghij", "klmnop"},
 		"一二三四五。六七":                {"一二三四", "五。六七"},
 		"a\n\n\tb\x00\r\nc\xff\n": {"a", "", "    b␀", "c\uFFFD"},
@@ -44,12 +46,12 @@ func TestWrappingKeepsEveryCharacterInsideTheWidth(t *testing.T) {
 
 func TestAnyPromptStaysOnTheScreenAndInsideAnArgument(t *testing.T) {
 	prompt := Prompt{
-		Text: strings.Repeat("漢字&", 1<<17), Notes: []string{"a note"}, Labels: Labels{Cut: "more"},
+		Text: strings.Repeat("漢字&", 1<<17), Notes: []string{"a note"}, Inbox: true,
 		Options: slices.Repeat([]string{strings.Repeat("option\n", 500)}, 200),
 	}
-	for _, on := range []screen{laptop, {1366, 768, frameHeight4}, {800, 600, frameHeight3}} {
+	for _, on := range []screen{laptop, {1366, 768, false}, {800, 600, true}} {
 		page := layOut(prompt, on)
-		if page.whole || page.width > on.width || page.height > on.height-screenMargin || !strings.HasSuffix(page.text, "more\n\na note") {
+		if page.whole || page.width > on.width || page.height > on.height-screenMargin || !strings.HasSuffix(page.text, "read it all.\n\na note") {
 			t.Errorf("on %v: %d×%d, whole %v, %q", on, page.width, page.height, page.whole, page.text)
 		}
 		if line := strings.Join(zenityArguments(prompt, page), " "); len(line) > 100_000 || !utf8.ValidString(line) || strings.Count(line, "FALSE") != 201 {
@@ -74,19 +76,42 @@ func TestWhatFits(t *testing.T) {
 	}
 }
 
+func TestTheHintIsTrueOfItsDialog(t *testing.T) {
+	const finish = "Sending nothing finishes the task"
+	list, quick := []string{"a"}, []QuickReply{{Label: "OK", Text: "Fine."}, {Label: "Finish"}}
+	for _, c := range []struct {
+		prompt     Prompt
+		zenity3    bool
+		send, hint string
+	}{
+		{Prompt{Options: list}, true, "Send", "Keys: → first, then ↑ ↓ and Space  ·  " + finish},
+		{Prompt{Options: list}, false, "_Send", "Enter ticks  ·  Alt+S sends  ·  " + finish},
+		{Prompt{QuickReplies: quick}, true, "Send", "↓ quick replies  ·  " + finish},
+		{Prompt{QuickReplies: quick[1:]}, true, "Send", finish},
+		{Prompt{QuickReplies: quick, Ticked: []int{0}}, true, "Send", "↓ quick replies"},
+	} {
+		if page := layOut(c.prompt, screen{1366, 768, c.zenity3}); page.send != c.send || page.hint != c.hint {
+			t.Errorf("%+v: %q and %q", c, page.send, page.hint)
+		}
+	}
+}
+
 func TestTextStaysText(t *testing.T) {
+	startsOne := func(args []string, start string) bool {
+		return slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, start+"\n") })
+	}
 	prompt := Prompt{Text: `a_b C:\new <i>&`, QuickReplies: []QuickReply{{Label: "--help"}}}
-	if args := zenityArguments(prompt, layOut(prompt, laptop)); !slices.Contains(args, `--text=a__b C:\\new <i>&`) || slices.Contains(args, "--help") {
+	if args := zenityArguments(prompt, layOut(prompt, laptop)); !startsOne(args, `--text=a__b C:\\new <i>&`) || slices.Contains(args, "--help") {
 		t.Errorf("entry: %q", args)
 	}
 	prompt.Options = []string{"--force"}
-	if args := zenityArguments(prompt, layOut(prompt, laptop)); !slices.Contains(args, `--text=a_b C:\\new &lt;i&gt;&amp;`) || slices.Contains(args, "--force") {
+	if args := zenityArguments(prompt, layOut(prompt, laptop)); !startsOne(args, `--text=a_b C:\\new &lt;i&gt;&amp;`) || slices.Contains(args, "--force") {
 		t.Errorf("list: %q", args)
 	}
 }
 
 func TestOnlySendAnswers(t *testing.T) {
-	entry, list := Prompt{Labels: Labels{Inbox: "Open inbox"}}, Prompt{Options: []string{"a", "b"}}
+	entry, list := Prompt{Inbox: true}, Prompt{Options: []string{"a", "b"}}
 	for _, c := range []struct {
 		prompt Prompt
 		output string

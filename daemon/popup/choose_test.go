@@ -177,7 +177,7 @@ func TestAQuestionWaitsForASurface(t *testing.T) {
 		s.onScreen()
 		s.noticed("no dialog program")
 		s.set(func() { s.noDialogs = false })
-		if window := s.onScreen("1"); window.Labels.Inbox != "" {
+		if window := s.onScreen("1"); window.Inbox {
 			s.Error("offers an inbox that cannot open")
 		}
 	})
@@ -251,8 +251,8 @@ func TestALanguageSwitchSparesTypedWords(t *testing.T) {
 		s.ask("1")
 		s.configure(func(c *config.Settings) { c.Language = "zh-CN" })
 		chinese := s.onScreen("1")
-		if chinese.Labels.Send != "发送" {
-			s.Errorf("labels %+v", chinese.Labels)
+		if chinese.Language != "zh-CN" {
+			s.Errorf("the language is %s", chinese.Language)
 		}
 		s.pass(time.Second)
 		s.input()
@@ -269,7 +269,7 @@ func TestADialogThatDiedWithItsDesktopRaisesNothingAtLogin(t *testing.T) {
 		id := s.ask("from yesterday")
 		s.queue.Cancel(id)
 		s.left = []dialog{{
-			prompt: dialogs.Prompt{Memo: `{"id":"` + id + `","language":"en"}`}, forget: func() {},
+			prompt: dialogs.Prompt{Memo: `{"id":"` + id + `"}`, Language: "en"}, forget: func() {},
 			wait:   func(context.Context) (dialogs.Result, error) { return dialogs.Result{}, errors.New("vanished") },
 			window: func(context.Context) desktop.Window { return nil },
 		}}

@@ -28,7 +28,7 @@ func (p *Popups) prompt(asked *question.Question, t turn) (dialogs.Prompt, memo)
 	if unsaved := p.refused[asked.ID]; unsaved != nil {
 		draft.Text, draft.Selected = unsaved.words.Text, unsaved.words.Selected
 	}
-	about := memo{ID: asked.ID, Language: p.language(asked), Words: t.words, With: question.Reply{Attachments: draft.Attachments}}
+	about := memo{ID: asked.ID, Words: t.words, With: question.Reply{Attachments: draft.Attachments}}
 	if t.words {
 		about.With.Selected = t.ticked
 	}
@@ -36,11 +36,9 @@ func (p *Popups) prompt(asked *question.Question, t turn) (dialogs.Prompt, memo)
 
 	prompt := p.content(asked, t, draft)
 	prompt.Memo = string(encoded)
-	prompt.Title = title(asked, p.parts.Queue.Open(), about.Language)
+	prompt.Title = title(asked, p.parts.Queue.Open(), prompt.Language)
 	prompt.Icon = p.parts.Icon(cmp.Or(asked.Overrides.Icon, p.parts.Settings.Get().Icon))
-	if !p.parts.Inbox.CanOpen() {
-		prompt.Labels.Inbox, prompt.Labels.Cut = "", about.Language.T("popup.cut.terminal")
-	}
+	prompt.Inbox = p.parts.Inbox.CanOpen()
 	return prompt, about
 }
 
@@ -62,17 +60,7 @@ func title(asked *question.Question, open []*question.Question, language i18n.La
 func (p *Popups) content(asked *question.Question, t turn, draft question.Reply) dialogs.Prompt {
 	settings := p.parts.Settings.Get().For(asked.LocalProject())
 	language := settings.Lang()
-	prompt := dialogs.Prompt{
-		Text:         markdown.Plain(asked.Summary),
-		QuickReplies: quickReplies(settings),
-		Labels: dialogs.Labels{
-			Send: language.T("popup.send"), Later: language.T("popup.later"), Inbox: language.T("popup.inbox"),
-			OwnWords: language.T("popup.own_words"), Cut: language.T("popup.cut"),
-			Dismiss: language.T("popup.dismiss"), Reply: language.T("popup.reply"), QuickReplies: language.T("popup.quick_replies"),
-			TypingHint: language.T("popup.hint.typing"), TickingHint: language.T("popup.hint.ticking"),
-			DraftHint: language.T("popup.hint.draft"),
-		},
-	}
+	prompt := dialogs.Prompt{Text: markdown.Plain(asked.Summary), QuickReplies: quickReplies(settings), Language: language}
 	note := func(key string, args ...any) { prompt.Notes = append(prompt.Notes, language.T(key, args...)) }
 	if t.note != nil {
 		prompt.Notes = append(prompt.Notes, t.note(language))
@@ -88,7 +76,7 @@ func (p *Popups) content(asked *question.Question, t turn, draft question.Reply)
 		}
 	} else if chosen := asked.Chosen(question.Reply{Selected: t.ticked}); len(chosen) > 0 {
 		note("popup.note.ticked", "options", question.Excerpt(strings.Join(chosen, "; "), 200))
-		prompt.Labels.TypingHint = ""
+		prompt.Ticked = t.ticked
 	}
 	if len(draft.Text) > maxDraftBytes {
 		note("popup.note.long_draft")

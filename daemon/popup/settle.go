@@ -43,7 +43,7 @@ func (p *Popups) settle(s *shown, result dialogs.Result, err error, closed bool)
 	}
 
 	held, finish := s.held(result)
-	ends := result.Action == dialogs.Send || result.Action == dialogs.Closed
+	ends := result.Action == dialogs.Send || result.Action == dialogs.Finish || result.Action == dialogs.Closed
 	stray := ends && !s.Words && result.At.Sub(*s.appeared.Load()) < strayTime
 	var asked *question.Question
 	switch {
@@ -63,7 +63,7 @@ func (p *Popups) settle(s *shown, result dialogs.Result, err error, closed bool)
 	case i18n.HasKey(err, question.ErrEnded):
 		s.forget()
 		if !held.Empty() && asked.Outcome.Reply.From != question.Popup {
-			p.parts.Notice(asked.Origin(), tooLate(asked, s.Language))
+			p.parts.Notice(asked.Origin(), tooLate(asked, s.prompt.Language))
 		}
 		return sequel{}
 	case err != nil && !i18n.HasKey(err, question.ErrUnknown):
@@ -74,7 +74,7 @@ func (p *Popups) settle(s *shown, result dialogs.Result, err error, closed bool)
 		return sequel{}
 	}
 	if ends && !stray {
-		p.reportUncollected(asked, s.Language)
+		p.reportUncollected(asked, s.prompt.Language)
 		return sequel{}
 	}
 	// An orphan may end before the rules have started.
@@ -84,26 +84,18 @@ func (p *Popups) settle(s *shown, result dialogs.Result, err error, closed bool)
 	return afterDraft(s, result, stray)
 }
 
-// held returns the reply that a result stands for, and whether Finish was picked.
+// held returns the reply that a result stands for, and whether it finishes the task.
 func (s *shown) held(result dialogs.Result) (reply question.Reply, finish bool) {
 	reply = s.typed(result)
-	label, words := result.Quick, result.Text
-	if label == "" {
-		label, words = strings.TrimSpace(result.Text), ""
-	}
+	words := strings.TrimSpace(result.Text)
 	for _, quick := range s.prompt.QuickReplies {
-		if quick.Label != label {
-			continue
+		if quick.Label == words {
+			reply.Text = quick.Text
+			return reply, quick.Text == ""
 		}
-		if quick.Text == "" || strings.TrimSpace(words) == "" {
-			reply.Text = quick.Text + words
-		} else {
-			reply.Text = quick.Text + "\n\n" + words
-		}
-		// Words beside Finish are an answer: the agent gets them rather than an end.
-		return reply, strings.TrimSpace(reply.Text) == ""
 	}
-	return reply, false
+	// Words beside Finish are an answer: the agent gets them rather than an end.
+	return reply, result.Action == dialogs.Finish && words == ""
 }
 
 // typed returns what the dialog held, letter for letter.

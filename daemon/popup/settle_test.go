@@ -29,8 +29,8 @@ func TestQuickReplies(t *testing.T) {
 		"exact words":     {send("  no\n"), question.Answered, "  no\n"},
 		"Finish":          {send("Finish"), question.Finished, ""},
 		"nothing":         {send(""), question.Finished, ""},
-		"picked apart":    {dialogs.Result{Action: dialogs.Send, Quick: "Ship", Text: "gently"}, question.Answered, "Ship it now.\n\ngently"},
-		"Finish by words": {dialogs.Result{Action: dialogs.Send, Quick: "Finish", Text: "don't"}, question.Answered, "don't"},
+		"Finish button":   {dialogs.Result{Action: dialogs.Finish}, question.Finished, ""},
+		"Finish by words": {dialogs.Result{Action: dialogs.Finish, Text: "don't"}, question.Answered, "don't"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			play(t, func(s *stage) {

@@ -24,8 +24,7 @@ const (
 
 // memo is what a dialog is for. It travels in the dialog's journal.
 type memo struct {
-	ID       string        `json:"id"`
-	Language i18n.Language `json:"language"`
+	ID string `json:"id"`
 	// Words marks the reply box that follows a checklist.
 	Words bool `json:"words,omitempty"`
 	// With is what the dialog said would go with the typed words.
@@ -129,11 +128,11 @@ func (p *Popups) review(open []*question.Question) (wait time.Duration) {
 		if grace := reconnectTime - time.Since(asked.AgentSince); stale && asked.Open() && grace > 0 {
 			stale, wait = s.stale, sooner(wait, grace)
 		}
-		if stale || p.language(asked) != s.Language {
+		if stale || p.language(asked) != s.prompt.Language {
 			p.closeIfUntouched(s)
 		}
 		if stale && !s.stale && !s.closing && !s.turn.requested {
-			p.parts.Notice(asked.Origin(), staleNote(asked, s.Language)+"\n"+s.Language.T("popup.stale"))
+			p.parts.Notice(asked.Origin(), staleNote(asked, s.prompt.Language)+"\n"+s.prompt.Language.T("popup.stale"))
 		}
 		s.stale = stale
 		p.retitle(s, asked, open)
@@ -157,9 +156,9 @@ func (p *Popups) retitle(s *shown, asked *question.Question, open []*question.Qu
 	if s.handle == nil || s.closing {
 		return
 	}
-	current := title(asked, open, s.Language)
+	current := title(asked, open, s.prompt.Language)
 	if s.stale {
-		current += " — " + staleNote(asked, s.Language)
+		current += " — " + staleNote(asked, s.prompt.Language)
 	}
 	if current != s.title {
 		s.title = current

@@ -44,13 +44,9 @@ type Button struct {
 // Action is how the window was closed.
 type Action string
 
-// The ways to close it.
+// The ways to close it other than by a button.
 const (
-	Send     Action = "send"
-	Finish   Action = "finish"
-	Later    Action = "later"
-	Inbox    Action = "inbox"
-	Dismiss  Action = "dismiss" // Esc or the close box
+	Closed   Action = "closed" // Esc or the close box
 	TimedOut Action = "timeout"
 )
 

@@ -38,11 +38,11 @@ func TestAKeyDoesNotRepeatALongPaste(t *testing.T) {
 	paste := strings.Repeat("log line\n", 10_000)
 	_ = reporter.Report(Entry{Text: paste}, "")
 	length := printed.Len()
-	_ = reporter.Report(Entry{Text: "x" + paste}, Send)
+	_ = reporter.Report(Entry{Text: "x" + paste}, Closed)
 	if grown := printed.Len() - length; grown > 100 {
 		t.Errorf("one key took %d bytes", grown)
 	}
-	if got, action := Replay(printed.String()); got.Text != "x"+paste || action != Send {
+	if got, action := Replay(printed.String()); got.Text != "x"+paste || action != Closed {
 		t.Errorf("got %.20q, %q", got.Text, action)
 	}
 }

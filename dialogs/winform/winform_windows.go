@@ -213,7 +213,7 @@ func (d *dialog) command(control int, event uint16) {
 		d.options.reveal(control - idFirstOption)
 	case event != bnClicked:
 	case control == idCancel:
-		d.close(form.Dismiss)
+		d.close(form.Closed)
 	case control == idDefault:
 		d.close(d.form.Buttons[0].Action)
 	case control == idMore:
