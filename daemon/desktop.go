@@ -24,13 +24,13 @@ type desktopParts struct {
 }
 
 // notice shows a warning on the desktop. It works from the start, and never blocks.
-func (d *Daemon) notice(title, body string) { d.notifier.Notice(title, body) }
+func (d *Daemon) notice(title, body string) { d.notifier.Notice(title, body, i18n.T("notify.notice")) }
 
 // startDesktop runs even without a desktop, since the daemon may gain one.
 func (d *Daemon) startDesktop() {
 	icon, started := icons.Folder(filepath.Join(d.dirs.Run, "icons")).File, time.Now()
 	d.popups = popup.New(popup.Parts{
-		Queue: d.queue, Settings: d.settings, Inbox: d.inbox, HasLogs: d.hasLogs, Notice: d.notice,
+		Queue: d.queue, Settings: d.settings, Inbox: d.inbox, HasLogs: d.hasLogs, Notice: d.notifier.Notice,
 		StopCountdown: d.rules.StopCountdown, Icon: icon, Journals: filepath.Join(d.dirs.Run, "dialogs"),
 	})
 	d.onDesktop(d.popups.Run)
@@ -83,7 +83,7 @@ func (d *Daemon) trayParts() tray.Parts {
 			},
 			Clean: d.cleanFromTray, Changed: d.images.Changed,
 		},
-		Notice: d.notice, Yield: d.popups.Yield, Quit: func() { d.stop(rpc.Stop{}) },
+		Notice: d.notifier.Notice, Yield: d.popups.Yield, Quit: func() { d.stop(rpc.Stop{}) },
 	}
 }
 

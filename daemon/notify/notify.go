@@ -56,11 +56,12 @@ func (n *Notifier) notices() chan message {
 	return n.queue
 }
 
-// Notice shows a warning, even when questions are not announced. It never blocks:
-// in a flood, the later ones are dropped.
-func (n *Notifier) Notice(title, body string) {
+// Notice shows a warning, even when questions are not announced. fixed stands in for
+// it on Windows, and must hold nothing but the catalogue's words and numbers. Notice
+// never blocks: in a flood, the later ones are dropped.
+func (n *Notifier) Notice(title, body, fixed string) {
 	select {
-	case n.notices() <- message{key: "notice:" + title, title: title, body: body, fixed: i18n.T("notify.notice")}:
+	case n.notices() <- message{key: "notice:" + title, title: title, body: body, fixed: fixed}:
 	default:
 	}
 }

@@ -48,8 +48,8 @@ type Parts struct {
 	HasLogs func(*question.Question) bool
 	// StopCountdown keeps auto-replies off a question.
 	StopCountdown func(id string) error
-	// Notice tells the human something, and does not block.
-	Notice func(title, body string)
+	// Notice tells the human something, and does not block. fixed says it without an agent's words.
+	Notice func(title, body, fixed string)
 	// Icon returns a PNG file for a custom icon, or for the default one.
 	Icon func(custom string) string
 	// Journals is the folder through which dialogs outlive the daemon.
@@ -146,11 +146,10 @@ func (p *Popups) Open(id string) {
 	go p.do(func() {
 		if dialog := p.shown[id]; dialog != nil && !dialog.closing {
 			dialog.touched = true
-			p.screen.raise(dialog.title)
+			if dialog.handle != nil { // on macOS, the search for a title would go through the browser
+				p.screen.raise(dialog.title)
+			}
 			return
-		}
-		for _, other := range p.shown {
-			p.closeIfUntouched(other)
 		}
 		p.turns = append(p.turns, turn{id: id, requested: true, atOnce: true})
 	})

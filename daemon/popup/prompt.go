@@ -66,7 +66,7 @@ func (p *Popups) content(asked *question.Question, t turn, draft question.Reply)
 		prompt.Notes = append(prompt.Notes, t.note(language))
 	}
 	if away := !asked.WantsAttention() && time.Since(asked.AgentSince) >= reconnectTime; away || !asked.Open() {
-		prompt.Notes = append(prompt.Notes, staleNote(asked, language))
+		prompt.Notes = append(prompt.Notes, staleNote(asked, asked.Client, language))
 	}
 
 	if !t.words {

@@ -63,7 +63,7 @@ func (p *Popups) settle(s *shown, result dialogs.Result, err error, closed bool)
 	case i18n.HasKey(err, question.ErrEnded):
 		s.forget()
 		if !held.Empty() && asked.Outcome.Reply.From != question.Popup {
-			p.parts.Notice(asked.Origin(), tooLate(asked, s.prompt.Language))
+			p.reportTooLate(asked, s.prompt.Language)
 		}
 		return sequel{}
 	case err != nil && !i18n.HasKey(err, question.ErrUnknown):
@@ -204,33 +204,4 @@ func (p *Popups) follow(s *shown, after sequel, release func()) {
 func (p *Popups) stillOpen(id string) bool {
 	asked, err := p.parts.Queue.Get(id)
 	return err == nil && asked.Open()
-}
-
-// reportUncollected tells the human when no agent came for their answer.
-func (p *Popups) reportUncollected(answered *question.Question, language i18n.Language) {
-	if answered.AgentWaiting() || answered.Answer() == "" {
-		return
-	}
-	time.AfterFunc(reconnectTime-time.Since(answered.AgentSince), func() {
-		if now, err := p.parts.Queue.Get(answered.ID); err == nil && !now.HandedOver && !now.AgentWaiting() {
-			saved := language.T("agent.saved", "client", question.Excerpt(now.Client, 40))
-			p.parts.Notice(now.Origin(), saved+"\n"+language.T("popup.in_history"))
-		}
-	})
-}
-
-func tooLate(ended *question.Question, language i18n.Language) string {
-	if ended.Successor != "" {
-		return language.T("popup.late.superseded")
-	}
-	return language.T("popup.late", "status", staleNote(ended, language))
-}
-
-func say(key string) func(i18n.Language) string {
-	return func(language i18n.Language) string { return language.T(key) }
-}
-
-func explain(language i18n.Language, err error) string {
-	cause, hint := language.Explain(err)
-	return strings.TrimSpace(cause + "\n" + hint)
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"traybridge/internal/desktop"
-	"traybridge/internal/i18n"
 	"traybridge/internal/question"
 )
 
@@ -132,7 +131,7 @@ func (p *Popups) review(open []*question.Question) (wait time.Duration) {
 			p.closeIfUntouched(s)
 		}
 		if stale && !s.stale && !s.closing && !s.turn.requested {
-			p.parts.Notice(asked.Origin(), staleNote(asked, s.prompt.Language)+"\n"+s.prompt.Language.T("popup.stale"))
+			p.reportStale(asked, s.prompt.Language)
 		}
 		s.stale = stale
 		p.retitle(s, asked, open)
@@ -145,20 +144,13 @@ func settledElsewhere(asked *question.Question) bool {
 	return !asked.Open() && !slices.Contains([]question.Status{question.Expired, question.Superseded, question.Abandoned}, asked.Outcome.Status)
 }
 
-func staleNote(asked *question.Question, language i18n.Language) string {
-	if asked.Open() {
-		return language.T("agent.stopped", "client", question.Excerpt(asked.Client, 40))
-	}
-	return language.T("status." + string(asked.Outcome.Status))
-}
-
 func (p *Popups) retitle(s *shown, asked *question.Question, open []*question.Question) {
 	if s.handle == nil || s.closing {
 		return
 	}
 	current := title(asked, open, s.prompt.Language)
 	if s.stale {
-		current += " — " + staleNote(asked, s.prompt.Language)
+		current += " — " + staleNote(asked, asked.Client, s.prompt.Language)
 	}
 	if current != s.title {
 		s.title = current

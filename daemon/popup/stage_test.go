@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -68,7 +69,7 @@ func (s *stage) start() {
 	s.popups = newOn(s, Parts{
 		Queue: s.queue, Settings: s, Inbox: s,
 		HasLogs:       func(*question.Question) bool { return read(s, &s.hasLogs) },
-		Notice:        func(_, body string) { s.locked(func() { s.notices = append(s.notices, body) }) },
+		Notice:        s.notice,
 		StopCountdown: func(id string) error { s.queue.SetCountdown(id, nil); return nil },
 		Icon:          func(custom string) string { return custom },
 	})
@@ -76,6 +77,13 @@ func (s *stage) start() {
 	go s.popups.Run(ctx)
 	s.stop = func() { cancel(); <-s.popups.stopped }
 	synctest.Wait()
+}
+
+func (s *stage) notice(_, body, fixed string) {
+	if fixed == "" || strings.Contains(fixed, "Cursor") {
+		s.Errorf("%q would be shown on Windows as %q", body, fixed)
+	}
+	s.locked(func() { s.notices = append(s.notices, body) })
 }
 
 func (s *stage) locked(f func()) {

@@ -5,6 +5,8 @@ package tray
 
 import (
 	"context"
+	"log/slog"
+	"strings"
 	"time"
 
 	"traybridge/config"
@@ -55,7 +57,8 @@ type Parts struct {
 	// StartAtLogin needs no Changed: it is read again whenever the menu opens.
 	StartAtLogin Switch
 	Images       Images
-	Notice       func(title, body string)
+	// Notice takes fixed for a system that may be given only the catalogue's words.
+	Notice func(title, body, fixed string)
 	// Yield lets a pop-up go first.
 	Yield func()
 	Quit  func()
@@ -103,11 +106,12 @@ func Run(ctx context.Context, parts Parts) {
 	}
 }
 
-// report follows a click. An error has no other place to be seen than a notification.
+// report follows a click.
 func (t *tray) report(err error) {
 	if err != nil {
+		slog.Warn("the tray reports a failure", "error", err)
 		cause, hint := i18n.Current().Explain(err)
-		t.Notice("traybridge", cause+"\n"+hint)
+		t.Notice("traybridge", strings.TrimSpace(cause+"\n"+hint), i18n.T("notify.notice"))
 	}
 	select {
 	case t.clicked <- struct{}{}:

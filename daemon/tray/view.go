@@ -2,6 +2,7 @@ package tray
 
 import (
 	"cmp"
+	"unicode/utf8"
 
 	"traybridge/daemon/markdown"
 	"traybridge/internal/i18n"
@@ -84,7 +85,7 @@ func (t *tray) questions(open []*question.Question, language i18n.Language) []it
 			continue
 		}
 		asked := open[i]
-		slots[i].label = asked.Origin() + ": " + markdown.Excerpt(asked.Summary, 50)
+		slots[i].label = asked.Origin() + ": " + excerpt(asked.Summary)
 		if !asked.WantsAttention() {
 			slots[i].label = language.T("tray.stopped", "question", slots[i].label)
 		}
@@ -92,6 +93,16 @@ func (t *tray) questions(open []*question.Question, language i18n.Language) []it
 		slots[i].click = func() error { t.OpenQuestion(id); return nil }
 	}
 	return slots
+}
+
+// excerpt takes half as many characters of a script whose characters are twice as wide.
+func excerpt(summary string) string {
+	const columns = 50
+	text := markdown.Excerpt(summary, columns)
+	if len(text) > 2*utf8.RuneCountInString(text) {
+		return question.Excerpt(text, columns/2)
+	}
+	return text
 }
 
 func checkBox(label string, state Switch) item {
@@ -129,7 +140,7 @@ func (t *tray) images(language i18n.Language) item {
 		return item{look: look{label: label}, click: func() error {
 			report, err := t.Images.Clean(days)
 			if err == nil {
-				t.Notice("traybridge", report)
+				t.Notice("traybridge", report, report)
 			}
 			return err
 		}}

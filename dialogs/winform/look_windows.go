@@ -2,13 +2,11 @@ package winform
 
 import (
 	"bytes"
-	"image"
 	"image/png"
 	"os"
 	"slices"
 	"unsafe"
 
-	"golang.org/x/image/draw"
 	"golang.org/x/sys/windows"
 
 	"traybridge/internal/win32"
@@ -87,10 +85,7 @@ func loadIcon(path string, size int) uintptr {
 	if err != nil {
 		return loadImage.Call(ownModule(), programIcon, imageIcon, side, side, 0)
 	}
-	// The system would scale it by dropping pixels.
-	scaled := image.NewNRGBA(image.Rect(0, 0, size, size))
-	draw.CatmullRom.Scale(scaled, scaled.Rect, picture, picture.Bounds(), draw.Src, nil)
-	data = icons.Encode(scaled)
+	data = icons.Encode(icons.Fit(picture, size)) // the system would scale it by dropping pixels
 	return createIconFromResource.Call(uintptr(unsafe.Pointer(&data[0])), uintptr(len(data)), 1, formatVersion, side, side, 0)
 }
 

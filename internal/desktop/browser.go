@@ -52,9 +52,9 @@ func OpenBrowser(url string) (failed <-chan error) {
 // runBrowser tells a browser that could not start from one that crashed much later.
 func runBrowser(command []string) (quickly bool, err error) {
 	start := time.Now()
-	exited, err := startDetached(command)
+	browser, err := startDetached(exec.Command(command[0], command[1:]...))
 	if err == nil {
-		err = <-exited
+		err = browser.Wait()
 	}
 	if err != nil {
 		err = fmt.Errorf("%s: %w", command[0], err)

@@ -41,15 +41,7 @@ func defaultBrowser() string {
 	return program
 }
 
-func startDetached(argv []string) (exited <-chan error, err error) {
-	command, err := win32.StartDetached(exec.Command(argv[0], argv[1:]...))
-	if err != nil {
-		return nil, err
-	}
-	result := make(chan error, 1)
-	go func() { result <- command.Wait() }()
-	return result, nil
-}
+func startDetached(command *exec.Cmd) (*exec.Cmd, error) { return win32.StartDetached(command) }
 
 // RaiseWindow brings up the window whose title contains one of titles, and reports whether there is one.
 func RaiseWindow(titles []string) bool {

@@ -92,6 +92,23 @@ func (x *xServer) enable(extension string) bool {
 	return true
 }
 
+func (x *xServer) namedAtom(name string) xproto.Atom {
+	reply, err := xproto.InternAtom(x.conn, false, uint16(len(name)), name).Reply()
+	if err != nil || reply == nil {
+		return xproto.AtomNone
+	}
+	return reply.Atom
+}
+
+func (x *xServer) rawProperty(window xproto.Window, property xproto.Atom) []byte {
+	const maxWords = 4096
+	reply, err := xproto.GetProperty(x.conn, false, window, property, xproto.GetPropertyTypeAny, 0, maxWords).Reply()
+	if err != nil || reply == nil {
+		return nil
+	}
+	return reply.Value
+}
+
 func x11Idle() (time.Duration, bool) {
 	x := sharedX()
 	if x == nil || !x.enable("MIT-SCREEN-SAVER") {

@@ -11,7 +11,8 @@ import (
 	"path/filepath"
 
 	_ "github.com/sergeymakinen/go-ico" // custom icons
-	_ "golang.org/x/image/webp"         // custom icons
+	"golang.org/x/image/draw"
+	_ "golang.org/x/image/webp" // custom icons
 
 	"traybridge/internal/i18n"
 	"traybridge/internal/tidy"
@@ -30,7 +31,7 @@ func Load(path string) (image.Image, error) {
 	if err != nil {
 		return Default(), i18n.NewError("icon.unusable", "path", path, "cause", err)
 	}
-	return fit(picture, Size), nil
+	return Fit(picture, Size), nil
 }
 
 func read(path string) (image.Image, error) {
@@ -55,6 +56,17 @@ func read(path string) (image.Image, error) {
 	}
 	picture, _, err := image.Decode(file)
 	return picture, err
+}
+
+// Fit centres a picture in a transparent square.
+func Fit(picture image.Image, size int) image.Image {
+	from := picture.Bounds()
+	longer := max(from.Dx(), from.Dy())
+	width, height := max(1, from.Dx()*size/longer), max(1, from.Dy()*size/longer)
+	square := image.NewNRGBA(image.Rect(0, 0, size, size))
+	to := image.Rect(0, 0, width, height).Add(image.Pt((size-width)/2, (size-height)/2))
+	draw.CatmullRom.Scale(square, to, picture, from, draw.Src, nil)
+	return square
 }
 
 // Folder keeps icons as PNG files, for programs that take an icon by its path.

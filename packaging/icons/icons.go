@@ -6,9 +6,8 @@ import (
 	"bytes"
 	_ "embed" // the icons
 	"image"
+	"image/draw"
 	"image/png"
-
-	"golang.org/x/image/draw"
 )
 
 // Size is the side, in pixels, of the icon in the tray, dialogs and notifications.
@@ -19,8 +18,6 @@ var (
 	vector []byte
 	//go:embed traybridge-64.png
 	small []byte
-	//go:embed traybridge-512.png
-	large []byte
 	// badges is a row of squares: 1 to 9, then "9+".
 	//go:embed badges.png
 	badges []byte
@@ -28,14 +25,6 @@ var (
 
 // SVG returns the scalable icon. Callers must not change it.
 func SVG() []byte { return vector }
-
-// PNG returns the icon with a side of size pixels. Callers must not change it.
-func PNG(size int) []byte {
-	if size == Size {
-		return small
-	}
-	return Encode(fit(decode(large), size))
-}
 
 // Default returns the icon at Size.
 func Default() image.Image { return decode(small) }
@@ -67,15 +56,4 @@ func decode(embedded []byte) image.Image {
 		panic(err)
 	}
 	return icon
-}
-
-// fit centres a picture in a transparent square.
-func fit(picture image.Image, size int) image.Image {
-	from := picture.Bounds()
-	longer := max(from.Dx(), from.Dy())
-	width, height := max(1, from.Dx()*size/longer), max(1, from.Dy()*size/longer)
-	square := image.NewNRGBA(image.Rect(0, 0, size, size))
-	to := image.Rect(0, 0, width, height).Add(image.Pt((size-width)/2, (size-height)/2))
-	draw.CatmullRom.Scale(square, to, picture, from, draw.Src, nil)
-	return square
 }

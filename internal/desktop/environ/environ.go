@@ -18,6 +18,9 @@ var names = []string{
 	"GTK_THEME", "GTK_A11Y", "GDK_BACKEND", "GDK_SCALE", "GDK_DPI_SCALE", "GSK_RENDERER", "NO_AT_BRIDGE", "GIO_USE_VFS",
 }
 
+// Names lists the desktop's variables, for clients that pass on only what they are told to.
+func Names() []string { return slices.Clone(names) }
+
 // IsDesktop reports whether name is one of the desktop's variables. None holds a secret.
 func IsDesktop(name string) bool { return slices.Contains(names, name) }
 
