@@ -117,6 +117,9 @@ func openWindow(t testing.TB, profile cdp.BrowserContextID, url string) *Page {
 	}()
 	p := &Page{T: t, Context: ctx, Close: func() { cancel(); <-done }}
 	t.Cleanup(p.Close)
+	// chromedp has each request and style sheet reported, which slows every load.
+	p.Call("Network.disable", Args{})
+	p.Call("CSS.disable", Args{})
 	p.Resize(1100, 720)
 	p.Call("Emulation.setFocusEmulationEnabled", Args{"enabled": true})
 	p.Do(chromedp.Navigate(url))

@@ -38,8 +38,8 @@ func (p *Page) Type(text string) {
 // Fill replaces what a field holds.
 func (p *Page) Fill(selector, text string) {
 	p.T.Helper()
-	p.Click(selector)
-	p.Eval("document.activeElement.select()")
+	// Not by a click, which would miss if something above the field were still loading.
+	p.Until(`((e) => (e?.focus(), e?.select(), e === document.activeElement))(`+matching+`)`, selector, "")
 	if text == "" {
 		p.Press("Backspace")
 	} else {

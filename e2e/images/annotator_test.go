@@ -84,6 +84,7 @@ func wantColours(t *testing.T, picture image.Image, want map[image.Point]color.R
 }
 
 func TestEachToolReachesTheAgent(t *testing.T) {
+	t.Parallel()
 	a := newInbox(t).pasteAndAnnotate(testimage.Flat(800, 500, white))
 	a.drag("Rectangle", 20, 20, 120, 100)
 	a.drag("Arrow", 300, 60, 420, 60)
@@ -143,21 +144,23 @@ func wantNoSecret(t *testing.T, in inbox, result harness.Result) {
 }
 
 func TestWhatIsCoveredOrCroppedIsGoneEvenIfSendComesAtOnce(t *testing.T) {
-	a := newInbox(t).pasteAndAnnotate(secretPicture(2400, 1000))
+	t.Parallel()
+	a := newInbox(t).pasteAndAnnotate(secretPicture(2400, 500))
 	a.drag("Cover", 390, 390, 610, 460)
-	a.drag("Crop", 200, 200, 2440, 1030)
+	a.drag("Crop", 200, 200, 2440, 530)
 	a.Eval(`['.annotator .primary', '.composer .primary'].forEach((button) => document.querySelector(button).click())`)
 	result := a.call.Result()
 	blocks(t, result, 1)
 	wantNoSecret(t, a.inbox, result)
 	copied := load(t, result.Attachments[0])
-	if size := copied.Bounds().Size(); !size.In(image.Rect(2198, 798, 2203, 803)) {
+	if size := copied.Bounds().Size(); !size.In(image.Rect(2198, 298, 2203, 303)) {
 		t.Errorf("the copy is %v, want the crop at full resolution", size)
 	}
-	wantColours(t, copied, map[image.Point]color.RGBA{{300, 225}: black, {1000, 500}: white})
+	wantColours(t, copied, map[image.Point]color.RGBA{{300, 225}: black, {1000, 250}: white})
 }
 
 func TestAFailedSaveKeepsTheDrawingAndHoldsSendBack(t *testing.T) {
+	t.Parallel()
 	a := newInbox(t).pasteAndAnnotate(secretPicture(800, 500))
 	a.drag("Cover", -10, -10, 620, 460)
 	a.Press("Escape")
@@ -176,6 +179,7 @@ func TestAFailedSaveKeepsTheDrawingAndHoldsSendBack(t *testing.T) {
 }
 
 func TestOneFingerDrawsAndTwoZoom(t *testing.T) {
+	t.Parallel()
 	a := newInbox(t).pasteAndAnnotate(testimage.Flat(800, 500, white))
 	a.Call("Emulation.setTouchEmulationEnabled", harness.Args{"enabled": true, "maxTouchPoints": 2})
 	a.touch("touchStart", image.Pt(100, 100))

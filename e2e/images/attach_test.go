@@ -81,6 +81,7 @@ func names(paths []string) (names []string) {
 }
 
 func TestSendWaitsForAPasted4KScreenshotAndNotForABadOne(t *testing.T) {
+	t.Parallel()
 	in := newInbox(t)
 	screenshot := testimage.Flat(3840, 2160, white)
 	testimage.Fill(screenshot, screenshot.Rect.Inset(960), green)
@@ -98,6 +99,7 @@ func TestSendWaitsForAPasted4KScreenshotAndNotForABadOne(t *testing.T) {
 }
 
 func TestDroppedAndPickedFilesArePartOfTheDraft(t *testing.T) {
+	t.Parallel()
 	in := newInbox(t)
 	log, picked := save(in.app, "build log.txt", []byte("failed")), save(in.app, "picked.png", testimage.PNG(t, testimage.Flat(60, 40, cyan)))
 	in.drop(save(in.app, "dropped.png", testimage.PNG(t, testimage.Flat(60, 40, green))), save(in.app, "notes.txt", []byte("notes")),
@@ -132,8 +134,9 @@ func TestDroppedAndPickedFilesArePartOfTheDraft(t *testing.T) {
 }
 
 func TestTheSizeIsChosenAndShownBesideTheReply(t *testing.T) {
+	t.Parallel()
 	in := newInbox(t)
-	in.paste("editor.png", testimage.PNG(t, testimage.Editor(t, 1280, 720)))
+	in.paste("editor.png", testimage.PNG(t, testimage.Editor(t, 960, 540)))
 	in.WaitFor(".images-delivery", "in all")
 	in.Choose(".images-delivery select", "paths")
 	in.WaitFor(".images-tile-size", "path only")
@@ -157,6 +160,7 @@ func TestTheSizeIsChosenAndShownBesideTheReply(t *testing.T) {
 }
 
 func TestAFileThatTheConnectionLostIsNamed(t *testing.T) {
+	t.Parallel()
 	in := newInbox(t)
 	in.Call("Network.enable", harness.Args{})
 	in.Call("Network.setBlockedURLs", harness.Args{"urls": []string{"*/attachments*"}})

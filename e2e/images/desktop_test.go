@@ -14,6 +14,7 @@ import (
 )
 
 func TestOnADesktopAScreenshotLacksOurWindowAndAPastedFileKeepsItsPath(t *testing.T) {
+	t.Parallel()
 	harness.Need(t, "chromium", "xclip")
 	desk := harness.NewDesktop(t)
 	root := xproto.Setup(desk.X).DefaultScreen(desk.X).Root

@@ -53,6 +53,7 @@ func blocks(t testing.TB, result harness.Result, n int) (pictures []image.Image)
 }
 
 func TestAwkwardFilesNeverCostTheText(t *testing.T) {
+	t.Parallel()
 	app := harness.New(t)
 	call := app.Shim("cursor").Ask("What do you see?")
 	svg := save(app, "logo.svg", []byte("<svg/>"))
@@ -74,6 +75,7 @@ func TestAwkwardFilesNeverCostTheText(t *testing.T) {
 }
 
 func TestALongReplyLeavesLessRoomForImages(t *testing.T) {
+	t.Parallel()
 	app := harness.New(t)
 	call := app.Shim("cursor").Ask("Anything else?")
 	save(app, "noise.png", testimage.PNG(t, testimage.Noise(450, 450)))
@@ -86,6 +88,7 @@ func TestALongReplyLeavesLessRoomForImages(t *testing.T) {
 }
 
 func TestImagesOutliveARestartAndGoOnlyOnceCollected(t *testing.T) {
+	t.Parallel()
 	app := harness.New(t)
 	shim, data := app.Shim("cursor"), testimage.PNG(t, testimage.Editor(t, 640, 360))
 	id := shim.Feedback(harness.Args{"summary": "Like this?", "timeout": 1}).Result().QuestionID

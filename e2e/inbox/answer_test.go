@@ -9,6 +9,7 @@ import (
 )
 
 func TestAnswerWithOptionsByKeyboard(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	s.WaitFor(".placeholder", "Nothing is waiting")
 	call := s.shim.Ask(`Which store? <options title="Database"><option description="No server">SQLite</option><option key="P">Postgres</option></options>`, "Add tests", "Add docs")
@@ -30,6 +31,7 @@ func TestAnswerWithOptionsByKeyboard(t *testing.T) {
 }
 
 func TestEachEndingHasItsOwnResult(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	holdClock(s.Page)
 	for _, ending := range []struct {
@@ -52,6 +54,7 @@ func TestEachEndingHasItsOwnResult(t *testing.T) {
 }
 
 func TestInputMethodNeverSends(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	call := s.ask("Name?")
 	s.Call("Input.imeSetComposition", harness.Args{"text": "nihao", "selectionStart": 5, "selectionEnd": 5})
@@ -71,6 +74,7 @@ func TestInputMethodNeverSends(t *testing.T) {
 }
 
 func TestNewQuestionTakesNeitherFocusNorDraft(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	same := func(summary string) harness.Args {
 		return harness.Args{"summary": summary, "project_directory": ".", "conversation_id": "default"}
@@ -99,6 +103,7 @@ func TestNewQuestionTakesNeitherFocusNorDraft(t *testing.T) {
 }
 
 func TestStrayKeysAndDoubleClicksEndNothing(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	holdClock(s.Page)
 	first := s.ask("First?")
@@ -149,6 +154,7 @@ func TestQuestionEndingUnderTheUsersHands(t *testing.T) {
 }
 
 func TestReplacedQuestionPassesOnWordsButNoTicks(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	turn := func(summary string) *harness.Call {
 		return s.shim.Feedback(harness.Args{"summary": summary, "conversation_id": "chat", "predefined_options": []string{summary}})
@@ -190,6 +196,7 @@ func TestAnswerAfterACancelIsKeptForARetry(t *testing.T) {
 }
 
 func TestQuestionOutlastsItsCall(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	waiting := s.shim.Feedback(harness.Args{"summary": "Take your time", "timeout": 1}).Result()
 	expect(t, "status", waiting.Status, "waiting")
@@ -202,6 +209,7 @@ func TestQuestionOutlastsItsCall(t *testing.T) {
 }
 
 func TestReplyOverTheLimitIsRefusedAndKept(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	call := s.ask("Paste it")
 	s.Eval(`((box) => { box.value = ('x'.repeat(1023) + '\n').repeat(1025); box.dispatchEvent(new Event('input')); })(document.activeElement)`)

@@ -7,6 +7,7 @@ import (
 )
 
 func TestDraftComesBack(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	call := s.ask("Which?", "One", "Two")
 	back := func(page *harness.Page, text string) {
@@ -36,6 +37,7 @@ func TestDraftComesBack(t *testing.T) {
 }
 
 func TestWordsTypedOfflineOutliveTheirWindow(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	s.ask("Which?")
 	far, through := s.throughTunnel()
@@ -54,6 +56,7 @@ func TestWordsTypedOfflineOutliveTheirWindow(t *testing.T) {
 }
 
 func TestTwoWindowsKeepBothTheirWords(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	call := s.ask("Which?")
 	far, through := s.throughTunnel()
@@ -82,6 +85,7 @@ func TestTwoWindowsKeepBothTheirWords(t *testing.T) {
 }
 
 func TestMoreWindowsThanABrowserHasConnections(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	windows := []*harness.Page{s.Page}
 	for range 6 {
@@ -100,6 +104,7 @@ func TestMoreWindowsThanABrowserHasConnections(t *testing.T) {
 }
 
 func TestWindowWaitsForTheNextDaemon(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	s.app.Run("stop")
 	s.WaitFor(".banner", "Connection lost")

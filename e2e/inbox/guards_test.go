@@ -37,6 +37,7 @@ func request(t *testing.T, method, url, body string, headers ...string) (status 
 }
 
 func TestGuards(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	call := s.ask("A private matter")
 	id, base, signedIn := s.app.List()[0].ID, origin(s.Page), "Bearer "+token(s.Page)
@@ -87,6 +88,7 @@ func TestGuards(t *testing.T) {
 }
 
 func TestSignInLinkWorksOnce(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	s.ask("A private matter")
 	link := s.link()
@@ -103,6 +105,7 @@ func TestSignInLinkWorksOnce(t *testing.T) {
 }
 
 func TestPageOfAnotherOriginGetsNothing(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	s.ask("A private matter")
 	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<title>other</title>") }))

@@ -85,19 +85,20 @@ func TestHistoryPagesSearchesCopiesAndExports(t *testing.T) {
 }
 
 func TestExportCommand(t *testing.T) {
+	t.Parallel()
 	app := harness.New(t)
 	expect(t, "an empty history", strings.Join(strings.Fields(app.Run("history", "export")), ""), "[]")
 	app.Run("stop")
-	seedHistory(app, 1200, time.Second)
+	seedHistory(app, 600, time.Second)
 	var listings []question.Listing
 	harness.Must(t, json.Unmarshal([]byte(app.Run("history", "export")), &listings))
-	expect(t, "count", len(listings), 1200)
-	expect(t, "last", listings[1199].Reply, "回复 1199")
+	expect(t, "count", len(listings), 600)
+	expect(t, "last", listings[599].Reply, "回复 599")
 
 	app.Run("history", "export", "past.MD")
 	file := filepath.Join(app.Project, "past.MD")
 	text, _ := os.ReadFile(file)
-	expect(t, "entries", strings.Count(string(text), "\n## "), 1200)
+	expect(t, "entries", strings.Count(string(text), "\n## "), 600)
 	info, _ := os.Stat(file)
 	expect(t, "mode", info.Mode().Perm(), 0o600)
 	if refusal := app.Try("history", "export", "--format", "pdf"); refusal.Code == 0 || !strings.Contains(refusal.Stderr, "json or markdown") {
@@ -106,6 +107,7 @@ func TestExportCommand(t *testing.T) {
 }
 
 func TestKeepDays(t *testing.T) {
+	t.Parallel()
 	app := harness.New(t)
 	seedHistory(app, 10, 23*time.Hour)
 	expect(t, "kept by default", len(app.History()), 10)

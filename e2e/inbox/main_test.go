@@ -4,12 +4,15 @@ package inbox
 import (
 	"io"
 	"net"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"traybridge/e2e/harness"
+	"traybridge/internal/question"
+	"traybridge/internal/rpc"
 )
 
 const replyBox = `textarea[aria-label="Reply"]`
@@ -54,13 +57,11 @@ func waitForText(page *harness.Page, text string) {
 // waitSaved waits until the daemon holds a draft, as the agent would read it.
 func (s scene) waitSaved(draft string) {
 	s.T.Helper()
+	client := s.app.Client()
 	harness.Eventually(s.T, "the draft "+draft, func() bool {
-		for _, listing := range s.app.List() {
-			if listing.Draft == draft {
-				return true
-			}
-		}
-		return false
+		var open []*question.Question
+		_ = client.Call(s.T.Context(), rpc.MethodList, nil, &open) // the daemon may be restarting
+		return slices.ContainsFunc(open, func(q *question.Question) bool { return q.Listing().Draft == draft })
 	})
 }
 
@@ -81,7 +82,7 @@ func origin(page *harness.Page) string { return page.Eval("location.origin").(st
 
 func (s scene) link() string { return strings.TrimSpace(s.app.Run("open", "--print")) }
 
-// clipboard reads what the page copied.
+// clipboard reads what the page copied. All pages share one, so its tests cannot be parallel.
 func clipboard(page *harness.Page) string {
 	page.T.Helper()
 	page.Click(".toast", "Copied")

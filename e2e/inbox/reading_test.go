@@ -32,6 +32,7 @@ func TestMarkdownIsRenderedAndMarkupStaysText(t *testing.T) {
 }
 
 func TestControlsStayInViewAtEverySize(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	var long strings.Builder
 	options := []string{strings.Repeat("unbroken", 40)}
@@ -63,6 +64,7 @@ func TestControlsStayInViewAtEverySize(t *testing.T) {
 }
 
 func TestOptionsLeaveTheQuestionRoomAndStayInItsHistory(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	const gap = `document.querySelector('.option').getBoundingClientRect().top - document.querySelector('.markdown').getBoundingClientRect().bottom`
 	s.Resize(2560, 1400)
@@ -84,6 +86,7 @@ func TestOptionsLeaveTheQuestionRoomAndStayInItsHistory(t *testing.T) {
 }
 
 func TestEarlierTurnsUnfold(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	for turn := range 7 {
 		call := s.shim.Ask(fmt.Sprint("Turn ", turn))
@@ -99,6 +102,7 @@ func TestEarlierTurnsUnfold(t *testing.T) {
 }
 
 func TestKeysAreListed(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	s.ask("Which?", "One")
 	s.Press("?")
@@ -113,6 +117,7 @@ func TestKeysAreListed(t *testing.T) {
 }
 
 func TestNewQuestionSoundsOnce(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	holdClock(s.Page)
 	s.Eval(`(window.chimes = 0, window.AudioContext = class extends AudioContext { constructor() { super(); window.chimes++; } }, null)`)
@@ -145,6 +150,7 @@ const lowContrast = `(() => {
 })()`
 
 func TestEveryViewHasLabelsAndContrastInBothThemes(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	check := func(view string) {
 		t.Helper()

@@ -23,6 +23,7 @@ func (s scene) waitSetting(want string, args ...string) {
 }
 
 func TestEverySettingHasALabelledControl(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	s.ask("Makes the project known")
 	s.Press("Alt+s")
@@ -45,6 +46,7 @@ func TestEverySettingHasALabelledControl(t *testing.T) {
 }
 
 func TestSettingsAreSavedOrRefusedBesideTheField(t *testing.T) {
+	t.Parallel()
 	s := open(t, "TRAYBRIDGE_MAX_WAITS=7")
 	s.Press("Alt+s")
 	s.Fill(control("expire_after"), "soon")
@@ -79,6 +81,7 @@ func TestSettingsAreSavedOrRefusedBesideTheField(t *testing.T) {
 }
 
 func TestBrokenSettingsFileIsShownAndLeftAlone(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	const broken = "sound: true\ntheme: purple\n"
 	s.app.Configure(broken)
@@ -94,6 +97,7 @@ func TestBrokenSettingsFileIsShownAndLeftAlone(t *testing.T) {
 }
 
 func TestLanguageAndSuffixSwitchBesideADraft(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	call := s.ask("Which?", "One")
 	s.Press("Alt+1")
@@ -120,6 +124,7 @@ func TestLanguageAndSuffixSwitchBesideADraft(t *testing.T) {
 }
 
 func TestCustomIcon(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	s.Press("Alt+s")
 	s.Fill(control("icon"), filepath.Join(s.app.Home, "missing.png"))
@@ -131,6 +136,7 @@ func TestCustomIcon(t *testing.T) {
 }
 
 func TestWindowFollowsANewPort(t *testing.T) {
+	t.Parallel()
 	s := open(t)
 	s.ask("Which?")
 	s.Type("kept")

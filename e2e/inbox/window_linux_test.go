@@ -36,27 +36,21 @@ func withChromium(t *testing.T) (*harness.Desktop, *harness.App) {
 }
 
 func TestOneWindowIsReusedAndRemembersItsSize(t *testing.T) {
+	t.Parallel()
 	desk, app := withChromium(t)
 	app.Configure("popup: inbox\n")
-	app.Run("open")
+	app.Run("open", "settings")
 	window := desk.WaitWindow(windowTitle)
 	if arguments := window.Arguments(); !strings.Contains(arguments, "--app=http://127.0.0.1:") {
 		t.Errorf("not an app-style window: %s", arguments)
 	}
 	harness.Eventually(t, "the first size", func() bool { return window.Bounds().Dx() > 1200 && window.Bounds().Dx() <= 1240 })
-	minimise := func() {
-		desk.Xdotool("windowminimize", window.ID)
-		harness.Eventually(t, "the window to go", func() bool { return !window.Active() })
-	}
 
-	minimise()
+	// The next daemon brings it up for a question, and it makes way again once that is handed over.
+	harness.Eventually(t, "the window to have the focus", window.Active)
+	desk.Xdotool("windowminimize", window.ID)
+	harness.Eventually(t, "the window to go", func() bool { return !window.Active() })
 	app.Run("restart")
-	app.Run("open", "settings")
-	harness.Eventually(t, "the window to come back", window.Active)
-	expect(t, "windows", len(desk.Windows(windowTitle)), 1)
-
-	// A question brings it up, and it makes way again once that is handed over.
-	minimise()
 	call := app.Shim("cursor-vscode", "--max-wait", "5m").Ask("Shall I go on?")
 	desk.WaitWindow("(1) " + windowTitle)
 	harness.Eventually(t, "the reply box to take keys", func() bool {
@@ -70,6 +64,8 @@ func TestOneWindowIsReusedAndRemembersItsSize(t *testing.T) {
 	harness.Eventually(t, "the window to step aside", func() bool { return !window.Active() })
 
 	app.Run("open")
+	harness.Eventually(t, "the window to come back", window.Active)
+	expect(t, "windows", len(desk.Windows(windowTitle)), 1)
 	desk.Xdotool("windowsize", window.ID, 700, 520)
 	harness.Eventually(t, "the new size", func() bool { return window.Bounds().Dx() == 700 && window.Painted() })
 	size := window.Bounds().Size()
@@ -81,6 +77,7 @@ func TestOneWindowIsReusedAndRemembersItsSize(t *testing.T) {
 }
 
 func TestOpenSaysWhatToDoWithoutABrowser(t *testing.T) {
+	t.Parallel()
 	refusal := harness.New(t).Try("open")
 	if refusal.Code == 0 || !strings.Contains(refusal.Stderr, "no desktop") || !strings.Contains(refusal.Stderr, "open --print") {
 		t.Errorf("without a desktop: %+v", refusal)
