@@ -99,11 +99,12 @@ func TestTheFormWorksWithoutJavaScript(t *testing.T) {
 
 func TestWordsOnThePhoneOutliveATabADaemonAndTheQuestion(t *testing.T) {
 	s := newServer(t)
-	asked := s.connect("cloud", newEra).ask(harness.Args{"question": "Deploy?"})
+	asked := s.connect("cloud", newEra).ask(harness.Args{"question": "Deploy?", "preset_answers": []string{"Yes", "No"}})
 	page := openOnPhone(t, s.page(asked))
 	page.WaitFor("time", "Open until")
+	page.Click("label", "No")
 	page.Fill("textarea", "wait for the review")
-	harness.Eventually(t, "the draft to be saved", func() bool { return s.List()[0].Draft == "wait for the review" })
+	harness.Eventually(t, "the draft to be saved", func() bool { return strings.HasSuffix(s.List()[0].Draft, "wait for the review") })
 
 	s.Kill()
 	page.Click("button", "Send")
@@ -111,6 +112,7 @@ func TestWordsOnThePhoneOutliveATabADaemonAndTheQuestion(t *testing.T) {
 	s.PID()
 	page = page.NewWindow(s.page(asked))
 	page.Until("document.querySelector('textarea').value === 'wait for the review'")
+	page.Until("[...document.querySelectorAll(':checked')].map((box) => box.value).join() === 'No'")
 
 	s.Run("answer", asked.ID, "go ahead")
 	page.Fill("textarea", "no, wait")

@@ -1,4 +1,4 @@
-// Extras for the answer page, which works without them: typed words outlive the
+// Extras for the answer page, which works without them: words and ticks outlive the
 // tab and a lost connection, and photos are checked and shown before they are sent.
 
 const SAVE_DELAY_MS = 1500;
@@ -19,7 +19,7 @@ function find(selector, type) {
 
 const id = find('main', HTMLElement).dataset.question ?? '';
 
-/** @returns {Record<string, {text: string, at: number}>} */
+/** @returns {Record<string, {text: string, ticked?: string[], at: number}>} */
 function stored() {
   try {
     return JSON.parse(localStorage.getItem(STORE) ?? '{}');
@@ -28,10 +28,13 @@ function stored() {
   }
 }
 
-/** @param {string} text */
-function remember(text) {
+/**
+ * @param {string} text
+ * @param {string[]} ticked
+ */
+function remember(text, ticked) {
   const recent = Object.entries(stored()).filter(([other, words]) => other !== id && Date.now() - words.at < KEEP_MS);
-  if (text) recent.push([id, { text, at: Date.now() }]);
+  if (text || ticked.length > 0) recent.push([id, { text, ticked, at: Date.now() }]);
   try {
     localStorage.setItem(STORE, JSON.stringify(Object.fromEntries(recent)));
   } catch {
@@ -43,7 +46,7 @@ function showUnsentWords() {
   const text = stored()[id]?.text ?? '';
   const unsent = find('#unsent', HTMLElement);
   if (document.querySelector('#outcome .phone-words')?.textContent?.endsWith(text)) {
-    remember('');
+    remember('', []);
   } else if (text.trim() && unsent.hidden) {
     find('#unsent .phone-words', HTMLElement).textContent = text;
     unsent.hidden = false;
@@ -102,6 +105,8 @@ function enhance(form) {
   const reply = find('textarea', HTMLTextAreaElement);
   const photo = find('input[type=file]', HTMLInputElement);
   const send = find('button.primary', HTMLButtonElement);
+  const boxes = [...form.querySelectorAll('input')].filter((input) => input.type === 'checkbox');
+  const ticked = () => boxes.filter((box) => box.checked).map((box) => box.value);
   const sendLabel = send.textContent;
   let saving = Promise.resolve(true);
   let timer = 0;
@@ -120,10 +125,13 @@ function enhance(form) {
     send.textContent = busy ? send.dataset.busy ?? '' : sendLabel;
   };
 
-  reply.value ||= stored()[id]?.text ?? '';
+  // A phone may drop the tab while its camera is open. A form that came back refused is newer.
+  const kept = stored()[id];
+  reply.value ||= kept?.text ?? '';
+  if (ticked().length === 0) for (const box of boxes) box.checked = kept?.ticked?.includes(box.value) ?? false;
   form.addEventListener('input', (event) => {
     if (event.target === photo) return;
-    remember(reply.value);
+    remember(reply.value, ticked());
     clearTimeout(timer);
     // The first keystroke goes at once: it stops an auto-reply.
     timer = window.setTimeout(save, begun ? SAVE_DELAY_MS : 0);
