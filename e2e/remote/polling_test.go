@@ -1,11 +1,15 @@
 package remote_test
 
 import (
+	"errors"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"traybridge/e2e/harness"
 )
@@ -141,6 +145,16 @@ func TestAWrongKeyAndAnUnknownIDLookTheSame(t *testing.T) {
 		}
 		if result := a.call("interactive_feedback", harness.Args{"question_id": asked.ID}); !result.IsError {
 			t.Errorf("the id alone collected %s", result.Text)
+		}
+	})
+}
+
+func TestAnUnknownReplyIsAMissingResource(t *testing.T) {
+	inBothEras(t, func(t *testing.T, era string) {
+		_, err := newServer(t).connect("poller", era).ReadResource(t.Context(), &sdk.ReadResourceParams{URI: "resource://get_reply/no/such"})
+		refusal, _ := errors.AsType[*jsonrpc.Error](err)
+		if want := map[string]int64{oldEra: -32002, newEra: -32602}[era]; refusal == nil || refusal.Code != want {
+			t.Errorf("got %v, want code %d", err, want)
 		}
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
 
 	"traybridge/internal/i18n"
 	"traybridge/internal/question"
@@ -86,10 +87,26 @@ func (t *toolset) reply(ctx context.Context, call mcp.CallToolRequest) (*mcp.Cal
 func (t *toolset) replyResource(ctx context.Context, read mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 	id, key, _ := strings.Cut(strings.TrimPrefix(read.Params.URI, "resource://get_reply/"), "/")
 	text, _, err := t.poll(ctx, id, key)
-	if err != nil {
+	if errors.Is(err, errNoReply) {
+		return nil, server.NewHandlerError(noSuchResource{err, mcp.IsModernProtocol(server.RequestProtocolVersion(ctx))})
+	} else if err != nil {
 		return nil, err
 	}
 	return []mcp.ResourceContents{mcp.TextResourceContents{URI: read.Params.URI, MIMEType: "application/json", Text: text}}, nil
+}
+
+// noSuchResource has its era's code, where the library would report an internal error.
+type noSuchResource struct {
+	error
+	modern bool
+}
+
+func (e noSuchResource) JSONRPCError() mcp.JSONRPCError {
+	code := mcp.RESOURCE_NOT_FOUND
+	if e.modern {
+		code = mcp.INVALID_PARAMS
+	}
+	return mcp.NewJSONRPCError(mcp.NewRequestId(nil), code, e.Error(), nil)
 }
 
 func (t *toolset) poll(ctx context.Context, id, key string) (string, []question.Image, error) {
