@@ -8,7 +8,7 @@ conformance:
 docker-check:
 	docker-compose -f packaging/compose.yaml config --quiet
 	go test -tags compose -count=1 -run TestCompose ./e2e/remote
-	actionlint .github/workflows/docker.yml
+	actionlint
 
 docker-image:
 	docker build -f packaging/Dockerfile -t traybridge .

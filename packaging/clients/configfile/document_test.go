@@ -43,6 +43,7 @@ func TestSetFollowsTheLayoutAndDeleteUndoesIt(t *testing.T) {
 		{"a.toml", "a = 1", "a = 1\n\n[s.us]\nk = 2"},
 		{"a.toml", "s.a.k = 1\r\n# end\r\n", "s.a.k = 1\r\n# end\r\n\r\n[s.us]\r\nk = 2\r\n"},
 		{"a.toml", "s = { a = { k = 1 } } # all\n", "s = { a = { k = 1 }, us.k = 2 } # all\n"},
+		{"a.toml", "a = 1\r\nb = 1\n", "a = 1\r\nb = 1\n\n[s.us]\nk = 2\n"},
 		{"a.toml", "s = {}\n", "s = {us.k = 2}\n"},
 		{"a.toml", "t = '''\n[s.us]\n'''\n", "t = '''\n[s.us]\n'''\n\n[s.us]\nk = 2\n"},
 	} {

@@ -130,6 +130,9 @@ func (t tomlText) insert(path Path, value Literal) string {
 			return t.text[:at] + eol + indent + assignment(section.key) + t.text[at:]
 		}
 	}
+	if strings.HasSuffix(t.text, "\n") { // among mixed line endings, removal brings back this one
+		eol = t.text[len(trimLineBreak(t.text)):]
+	}
 	table := "[" + dotted(parent) + "]" + eol + assignment(parent)
 	switch {
 	case t.text == "":
