@@ -59,9 +59,6 @@ func (d *Daemon) startWorkflow() {
 	if err := d.settings.Seed(); err != nil {
 		slog.Warn("cannot create the settings file", "error", err)
 	}
-	if d.settings.Problem() != nil {
-		d.settings.Reload() // it was put into words before the language was known
-	}
 	d.rules.Start(d.running, d.queue)
 	d.background(func(context.Context) {
 		d.rules.Wait()

@@ -4,51 +4,34 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/width"
-
+	"traybridge/internal/columns"
 	"traybridge/internal/question"
 )
 
 func widestOf(lines []string) (widest int) {
 	for _, line := range lines {
-		columns := 0
-		for _, r := range line {
-			columns += columnsOf(r)
-		}
-		widest = max(widest, columns)
+		widest = max(widest, columns.Of(line))
 	}
 	return widest
 }
 
-// columnsOf does without go-runewidth, which would build megabytes of tables for the first arrow.
-func columnsOf(r rune) int {
-	switch kind := width.LookupRune(r).Kind(); {
-	case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
-		return 0
-	case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
-		return 2
-	}
-	return 1
-}
-
 // wrap breaks text into at most limit lines, and reports whether that is all of it.
-func wrap(text string, columns, limit int) (lines []string, whole bool) {
+func wrap(text string, width, limit int) (lines []string, whole bool) {
 	// No line holds more than this, however many combining marks it has.
 	const maxColumnBytes = 16
-	most := (limit + 1) * columns * maxColumnBytes
+	most := (limit + 1) * width * maxColumnBytes
 	whole = len(text) <= most
 	text = question.Printable(strings.ToValidUTF8(text[:min(len(text), most)], "\uFFFD"))
 	text = strings.NewReplacer("\t", "    ", "\u2028", "\n", "\u2029", "\n").Replace(text)
 	for paragraph := range strings.SplitSeq(strings.TrimRight(text, "\n"), "\n") {
-		indent := hangingIndent(paragraph, columns)
+		indent := hangingIndent(paragraph, width)
 		for {
 			if len(lines) == limit {
 				return lines, false
 			}
-			line, rest := breakLine(paragraph, columns, len(indent))
+			line, rest := breakLine(paragraph, width, len(indent))
 			lines = append(lines, line)
 			if rest == "" {
 				break
@@ -60,7 +43,7 @@ func wrap(text string, columns, limit int) (lines []string, whole bool) {
 }
 
 // hangingIndent lines up the rest of a list item or an indented line under its start.
-func hangingIndent(paragraph string, columns int) string {
+func hangingIndent(paragraph string, width int) string {
 	body := strings.TrimLeft(paragraph, " ")
 	indent := len(paragraph) - len(body)
 	marker, _, _ := strings.Cut(body, " ")
@@ -68,19 +51,19 @@ func hangingIndent(paragraph string, columns int) string {
 	if _, err := strconv.Atoi(number); (numbered && err == nil) || slices.Contains([]string{"•", "-", "☐", "☑", ">"}, marker) {
 		indent += 1 + 2*utf8.RuneCountInString(number) + len(marker) - len(number) // spaces are half as wide as digits
 	}
-	return strings.Repeat(" ", min(indent, columns/2))
+	return strings.Repeat(" ", min(indent, width/2))
 }
 
 // breakLine breaks at a space or beside a wide character, and inside a word only when it must.
-func breakLine(text string, columns, indent int) (line, rest string) {
+func breakLine(text string, width, indent int) (line, rest string) {
 	const neverFirst = "，。、；：！？）」』】》”’,.;:!?)"
 	used, breakAt, afterWide := 0, 0, false
 	for at, r := range text {
-		cells := columnsOf(r)
+		cells := columns.OfRune(r)
 		if at > indent && cells > 0 && (r == ' ' || cells > 1 || afterWide) && !strings.ContainsRune(neverFirst, r) {
 			breakAt = at
 		}
-		if used += cells; used > columns {
+		if used += cells; used > width {
 			if breakAt == 0 {
 				breakAt = at
 			}

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mattn/go-runewidth"
 	"github.com/spf13/cobra"
 
 	"traybridge/cmd/traybridge/internal/doctor"
+	"traybridge/internal/columns"
 	"traybridge/internal/i18n"
 	"traybridge/internal/paths"
 	"traybridge/packaging/clients"
@@ -65,11 +65,11 @@ func titlesAt(level doctor.Level, findings []doctor.Finding) []string {
 func printFindings(findings []doctor.Finding) {
 	width := 0
 	for _, finding := range findings {
-		width = max(width, runewidth.StringWidth(finding.Title))
+		width = max(width, columns.Of(finding.Title))
 	}
 	marks := map[doctor.Level]string{doctor.Fine: markFine, doctor.Warning: markWarning, doctor.Broken: markBroken}
 	for _, finding := range findings {
-		printLine(marks[finding.Level] + runewidth.FillRight(finding.Title, width+2) + finding.Detail)
+		printLine(marks[finding.Level] + finding.Title + strings.Repeat(" ", width+2-columns.Of(finding.Title)) + finding.Detail)
 		if finding.Cure != "" {
 			printLine(strings.Repeat(" ", width+4) + markHint + finding.Cure)
 		}

@@ -3,8 +3,7 @@ package main
 import (
 	"fmt"
 
-	"github.com/mattn/go-runewidth"
-
+	"traybridge/internal/columns"
 	"traybridge/internal/i18n"
 	"traybridge/internal/question"
 	"traybridge/packaging/clients"
@@ -49,7 +48,7 @@ func (r *changeReport) section(title string, outcomes ...clients.Outcome) (chang
 		}
 		for _, setting := range outcome.Settings {
 			if !r.dryRun { // whose lines are for copying
-				setting = runewidth.Truncate(setting, settingColumns, "…")
+				setting = columns.Cut(setting, settingColumns)
 			}
 			printLine("      " + setting)
 		}

@@ -72,7 +72,7 @@ func (e *Engine) Serve(inbox web.Inbox) {
 func (e *Engine) overview() overview {
 	state := overview{Relay: append([]string{}, NotImported(e.dir)...)}
 	for _, name := range []string{OneShotFile, LoopFile} {
-		file := readRules(e.path(name), nil) // afresh, so that its problems are in the present language
+		file := readRules(e.path(name), nil)
 		state.Files = append(state.Files, fileOverview{name, e.path(name), asEdited(file.text), len(file.rules), describe(file.problems)})
 	}
 	e.mu.Lock()

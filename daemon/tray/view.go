@@ -2,16 +2,17 @@ package tray
 
 import (
 	"cmp"
-	"unicode/utf8"
 
 	"traybridge/daemon/markdown"
+	"traybridge/internal/columns"
 	"traybridge/internal/i18n"
 	"traybridge/internal/question"
 )
 
 const (
-	questionSlots = 12
-	oldImageDays  = 7
+	questionSlots  = 12
+	excerptColumns = 50
+	oldImageDays   = 7
 )
 
 // view is all that the tray shows. Its items always have the same shape: a panel
@@ -85,7 +86,7 @@ func (t *tray) questions(open []*question.Question, language i18n.Language) []it
 			continue
 		}
 		asked := open[i]
-		slots[i].label = asked.Origin() + ": " + excerpt(asked.Summary)
+		slots[i].label = asked.Origin() + ": " + columns.Cut(markdown.Excerpt(asked.Summary, excerptColumns), excerptColumns)
 		if !asked.WantsAttention() {
 			slots[i].label = language.T("tray.stopped", "question", slots[i].label)
 		}
@@ -93,16 +94,6 @@ func (t *tray) questions(open []*question.Question, language i18n.Language) []it
 		slots[i].click = func() error { t.OpenQuestion(id); return nil }
 	}
 	return slots
-}
-
-// excerpt takes half as many characters of a script whose characters are twice as wide.
-func excerpt(summary string) string {
-	const columns = 50
-	text := markdown.Excerpt(summary, columns)
-	if len(text) > 2*utf8.RuneCountInString(text) {
-		return question.Excerpt(text, columns/2)
-	}
-	return text
 }
 
 func checkBox(label string, state Switch) item {

@@ -45,6 +45,21 @@ func TestEverySettingHasALabelledControl(t *testing.T) {
 	}
 }
 
+func TestSettingsOpenBeforeTheListHasArrived(t *testing.T) {
+	t.Parallel()
+	s := open(t)
+	s.Call("Page.addScriptToEvaluateOnNewDocument", harness.Args{
+		"source": `JSON.parse = ((parse) => (text) => parse(text.replace('"type":"list"', '"type":"late"')))(JSON.parse)`,
+	})
+	s.Reload()
+	s.WaitFor(`[data-connection=online]`)
+	s.Press("Alt+s")
+	s.WaitFor(control("expire_after"))
+
+	s.WaitFor(".quick-label")
+	s.Until(`((e) => (e.scrollTop = e.scrollHeight, document.querySelector('.contents-item:last-child').ariaCurrent === 'true'))(document.querySelector('.settings-scroll'))`)
+}
+
 func TestSettingsAreSavedOrRefusedBesideTheField(t *testing.T) {
 	t.Parallel()
 	s := open(t, "TRAYBRIDGE_MAX_WAITS=7")

@@ -153,6 +153,12 @@ func TestEditingPausingAndImportingRules(t *testing.T) {
 	page.Click(".rules-switch .switch")
 	equal(t, call.Result().Feedback, "from Relay")
 	page.Until(`!document.querySelector('.rules-text').value.includes('0|from Relay')`)
+
+	page.Fill(loopBox, "soon|go on\n")
+	page.Click(".rules-file .primary:enabled")
+	page.WaitFor(".rules-file .error", "line 1")
+	app.Run("config", "set", "language", "zh-CN")
+	page.WaitFor(".rules-file .error", "第 1 行：“soon”不是")
 }
 
 func TestBackupAndRestoreInTheSettingsPage(t *testing.T) {

@@ -1,7 +1,6 @@
 package desktop
 
 import (
-	"errors"
 	"fmt"
 	"os/exec"
 	"runtime"
@@ -12,8 +11,6 @@ import (
 )
 
 // Each system supplies browserCommand, startDetached, RaiseWindow and MinimiseWindow.
-
-var errNoBrowser = errors.New("no browser was found")
 
 // BrowserAvailable reports whether OpenBrowser has a desktop and a program to try.
 func BrowserAvailable() bool {

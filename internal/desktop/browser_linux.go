@@ -3,6 +3,7 @@ package desktop
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,7 +35,7 @@ func browserCommand(url string) ([]string, error) {
 			return command, nil
 		}
 	}
-	return nil, errNoBrowser
+	return nil, errors.New("no browser was found")
 }
 
 // commandFor puts url into a command line, as $BROWSER and desktop entries write

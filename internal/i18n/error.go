@@ -21,9 +21,29 @@ func NewError(key string, args ...any) error {
 		if cause, isError := arg.(error); isError {
 			e.cause = cause
 		}
-		e.Args = append(e.Args, fmt.Sprint(arg))
+		e.Args = append(e.Args, portable(arg))
 	}
 	return e
+}
+
+// portable returns an argument as it comes back from JSON: text, or the key and arguments of a cause.
+func portable(arg any) any {
+	switch arg := arg.(type) {
+	case *Error:
+		return map[string]any{"key": arg.Key, "args": arg.Args}
+	case map[string]any:
+		return arg
+	}
+	return fmt.Sprint(arg)
+}
+
+func (l Language) spell(arg any) string {
+	cause, nested := portable(arg).(map[string]any)
+	if !nested {
+		return fmt.Sprint(arg)
+	}
+	args, _ := cause["args"].([]any)
+	return l.T(fmt.Sprint(cause["key"]), args...)
 }
 
 func (e *Error) Error() string { return T(e.Key, e.Args...) }

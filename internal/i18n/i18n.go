@@ -63,7 +63,7 @@ func (l Language) T(key string, args ...any) string {
 	}
 	var fill []string
 	for i := 0; i+1 < len(args); i += 2 {
-		name, value := fmt.Sprint(args[i]), fmt.Sprint(args[i+1])
+		name, value := fmt.Sprint(args[i]), l.spell(args[i+1])
 		if singular, has := messages[key+".one"]; has && name == "n" && value == "1" {
 			message = singular
 		}

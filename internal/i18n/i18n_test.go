@@ -101,6 +101,21 @@ func TestErrorIsReadInTheReadersLanguage(t *testing.T) {
 	}
 }
 
+func TestACauseIsReadInTheReadersLanguageToo(t *testing.T) {
+	sent := NewError("error.no_home", "cause", NewError("error.no_such_option", "number", 3, "n", 2))
+	var received *Error
+	data, _ := json.Marshal(sent)
+	if err := json.Unmarshal(data, &received); err != nil {
+		t.Fatal(err)
+	}
+	want := "找不到主目录：" + Simplified.T("error.no_such_option", "number", 3, "n", 2)
+	for _, err := range []error{sent, received} {
+		if cause, _ := Simplified.Explain(err); cause != want {
+			t.Errorf("got %q, want %q", cause, want)
+		}
+	}
+}
+
 func TestMatch(t *testing.T) {
 	for locale, want := range map[string]Language{
 		"zh_CN.UTF-8": Simplified, "zh": Simplified, "zh-Hans-HK": Simplified, "zh_HK": Traditional, "ZH-tw": Traditional,

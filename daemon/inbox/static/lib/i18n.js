@@ -42,11 +42,20 @@ export function t(key, values = {}) {
   return message.replace(/\{(\w+)\}/g, (placeholder, name) => (name in values ? String(values[name]) : placeholder));
 }
 
+/**
+ * @param {import('./types.js').Argument[]} args Names and values in turn. A value may be a failure's cause.
+ * @returns {Record<string, string>}
+ */
+function valuesOf(args) {
+  const spell = (/** @type {import('./types.js').Argument} */ value) => (typeof value === 'string' ? value : t(value.key, valuesOf(value.args ?? [])));
+  return Object.fromEntries(args.flatMap((name, at) => (at % 2 ? [] : [[name, spell(args[at + 1])]])));
+}
+
 /** A failure for people to read, in the page's language. */
 export class Problem extends Error {
   /** @param {Partial<import('./types.js').Failure>} failure */
   constructor({ key = '', args = [], message = '', hint = '' }) {
-    const values = Object.fromEntries(args.flatMap((name, at) => (at % 2 ? [] : [[name, args[at + 1]]])));
+    const values = valuesOf(args);
     super(hasMessage(key) ? t(key, values) : message);
     this.key = key;
     this.hint = hasMessage(`${key}.hint`) ? t(`${key}.hint`, values) : hint;

@@ -2,9 +2,9 @@
 
 export { api, apiBlob, blobURL, download, setSetting } from './api.js';
 export { confirmAction, openDialog } from './dialog.js';
-export { dialogIsOpen, h } from './dom.js';
+export { dialogIsOpen, fill, h } from './dom.js';
 export { formatBytes } from './format.js';
-export { language, t } from './i18n.js';
+export { language, Problem, t } from './i18n.js';
 export { icon, iconButton } from './icons.js';
 export { bindKey, isComposing, keyHint } from './keys.js';
 export { subscribe } from './live.js';

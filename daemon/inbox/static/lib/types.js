@@ -15,7 +15,8 @@
  *   countdown: {text: string, at: string} | null, draft: Reply, outcome: Outcome | null, late: string[], successor: string}} State
  * @typedef {{id: string, label: string, text: string}} QuickReply
  * @typedef {Record<string, any> & {lang: string, ownKeys: string[], quickReplies: QuickReply[]}} Settings
- * @typedef {{key?: string, args?: string[], message: string, hint?: string}} Failure
+ * @typedef {string | {key: string, args: Argument[] | null}} Argument
+ * @typedef {{key?: string, args?: Argument[], message: string, hint?: string}} Failure
  * @typedef {{key: string, kind: string, default: string, choices?: string[], min?: number, max?: number, secret?: boolean,
  *   value: any, origin: {variable?: string, line?: number, project?: boolean}, problem?: Failure}} Field
  * @typedef {{project: string, signal: AbortSignal, onChange: (listener: () => void) => void}} SectionContext

@@ -9,6 +9,7 @@ import { fill, h, Latest } from '../lib/dom.js';
 import { hasMessage, languageChanged, t, useLanguage } from '../lib/i18n.js';
 import { iconButton } from '../lib/icons.js';
 import { bindKey, keyHint } from '../lib/keys.js';
+import { connection } from '../lib/live.js';
 import { model } from '../lib/model.js';
 import { settingRow } from './setting.js';
 
@@ -124,7 +125,7 @@ export function showSettings(frame, project) {
   model.settingsChanged.on(load, frame.signal);
   bindKey({ keys: 'Alt+P', label: 'settings.scope', signal: frame.signal, run: () => document.getElementById('settings-scope')?.focus() });
   bindKey({ keys: 'Alt+Shift+P', label: 'settings.add_project', signal: frame.signal, run: () => askForFolder(chooseProject) });
-  if (model.loaded) load();
+  if (connection.status !== 'connecting') load(); // else the settings are about to arrive
 }
 
 /**
@@ -143,7 +144,9 @@ function contents(shown, scroller, signal) {
   };
   const links = shown.map((group, index) => h('button', { class: 'contents-item', onclick: () => jump(index) }, group.ariaLabel));
   const reached = (/** @type {HTMLElement} */ group) => group.getBoundingClientRect().top < scroller.getBoundingClientRect().top + 120;
-  scroller.addEventListener('scroll', () => mark(Math.max(0, shown.findLastIndex(reached))), { passive: true });
+  // The last groups are too short to reach the top.
+  const atEnd = () => scroller.scrollTop > 0 && scroller.scrollTop + scroller.clientHeight >= scroller.scrollHeight - 1;
+  scroller.addEventListener('scroll', () => mark(atEnd() ? shown.length - 1 : Math.max(0, shown.findLastIndex(reached))), { passive: true });
   mark(0);
   bindKey({ keys: ['Alt+ArrowDown', 'Alt+J'], label: 'keys.next_group', signal, run: () => jump(current + 1) });
   bindKey({ keys: ['Alt+ArrowUp', 'Alt+K'], label: 'keys.previous_group', signal, run: () => jump(current - 1) });

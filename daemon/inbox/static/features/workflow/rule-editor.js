@@ -1,10 +1,8 @@
 // Edits the two auto-reply files, pauses them, and offers to import Relay's.
-import { fill } from '../../lib/dom.js';
-import { api, h, showError, subscribe, t, toast } from '../../lib/index.js';
+import { api, fill, h, Problem, showError, subscribe, t, toast } from '../../lib/index.js';
 
 /**
- * @typedef {{message: string}} Problem
- * @typedef {{name: string, path: string, text: string, rules: number, problems: Problem[]}} RuleFile
+ * @typedef {{name: string, path: string, text: string, rules: number, problems: import('../../lib/types.js').Failure[]}} RuleFile
  * @typedef {{paused: boolean, spinning: number, files: RuleFile[], relay: string[]}} Overview
  */
 
@@ -43,9 +41,9 @@ export function mountRuleEditor(element, { signal }) {
 /** @param {string[]} folders */
 function importOffer(folders) {
   async function bringOver() {
-    /** @type {{added: number, skipped: Problem[]}} */
+    /** @type {{added: number, skipped: RuleFile['problems']}} */
     const { added, skipped } = await api('POST', '/api/auto-reply/import');
-    toast([t('import.added', { n: added }), ...skipped.map((problem) => problem.message)].join(' '));
+    toast([t('import.added', { n: added }), ...skipped.map((problem) => new Problem(problem).message)].join(' '));
   }
   return h('div', { class: 'notice rules-offer' }, h('span', {}, t('import.offer', { path: folders.join(', ') })),
     h('button', { class: 'button small', onclick: () => bringOver().catch(showError) }, t('import.action')));
@@ -75,7 +73,7 @@ function fileEditor(title, help) {
     saveButton.disabled = revertButton.disabled = !edit;
     count.textContent = t('autoreply.count', { n: file.rules });
     count.title = file.path;
-    problems.replaceChildren(...file.problems.map((problem) => h('div', {}, problem.message.replace(file.path, file.name))));
+    problems.replaceChildren(...file.problems.map((problem) => h('div', {}, new Problem(problem).message.replace(file.path, file.name))));
   }
 
   async function save() {
