@@ -1,6 +1,7 @@
 package eventlog
 
 import (
+	"errors"
 	"os"
 	"strings"
 	"testing"
@@ -44,6 +45,17 @@ func TestALineForEachEvent(t *testing.T) {
 `
 	if got := read(log.path); got != want {
 		t.Error(got)
+	}
+}
+
+func TestALineIsKeptWhenTheLogCannotBeRotated(t *testing.T) {
+	log := New(t.TempDir())
+	if err := errors.Join(os.WriteFile(log.path, make([]byte, rotateAt), 0o600), os.Mkdir(log.previous, 0o700)); err != nil {
+		t.Fatal(err)
+	}
+	log.Observe(nil, asked("Kept?", noon))
+	if !strings.HasSuffix(read(log.path), "[AI_REQUEST] Kept?\n") {
+		t.Error("the line was lost")
 	}
 }
 

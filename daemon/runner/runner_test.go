@@ -122,6 +122,20 @@ func TestRunsOutliveTheDaemon(t *testing.T) {
 	}
 }
 
+func TestADamagedJournalCountsAsNone(t *testing.T) {
+	r, project := withProject(t, "echo again")
+	if err := saveJSON(r.journalPath(), []any{Status{ID: "whole"}, "not a run"}); err != nil {
+		t.Fatal(err)
+	}
+	r.Recover(func(string) bool { return true })
+	if runs := r.Runs(); len(runs) > 0 {
+		t.Errorf("%+v", runs)
+	}
+	if got := finalLogs(t, r, arrive(r, question.Request{Project: project})); got != "$ echo again\nagain\n[exit code 0]" {
+		t.Error(got)
+	}
+}
+
 func TestStopEndsTheWaitForASlowProfile(t *testing.T) {
 	r, project := withProject(t, "echo ran")
 	home := os.Getenv("HOME")

@@ -136,7 +136,7 @@ func TestDroppedAndPickedFilesArePartOfTheDraft(t *testing.T) {
 func TestTheSizeIsChosenAndShownBesideTheReply(t *testing.T) {
 	t.Parallel()
 	in := newInbox(t)
-	in.paste("editor.png", testimage.PNG(t, testimage.Editor(t, 960, 540)))
+	in.paste("editor.png", testimage.PNG(t, testimage.Editor(t, 1280, 720)))
 	in.WaitFor(".images-delivery", "in all")
 	in.Choose(".images-delivery select", "paths")
 	in.WaitFor(".images-tile-size", "path only")

@@ -85,6 +85,17 @@ func TestStopHistorySavingAndWithholding(t *testing.T) {
 	equal(t, answer(app, call, "fine").Logs, "$ echo saved\nsaved\n[exit code 0]")
 }
 
+func TestRunAutomaticallyStaysOffIfItCannotBeSaved(t *testing.T) {
+	app := harness.New(t).Configure("command_section_visible: true\n")
+	page, _ := showQuestion(app, "Done?")
+	page.Fill(commandBox, "echo saved")
+	app.Configure("popup: [\n")
+	page.WaitFor(".banner", "line")
+	page.Click(".command-form label", "Run automatically")
+	page.WaitFor(".toast", "line")
+	equal(t, page.Eval(`document.querySelector('.command-form [type=checkbox]').checked`), false)
+}
+
 // flood prints lines of 100 bytes.
 func flood(megabytes int) string {
 	return fmt.Sprintf("yes $(printf %%099d 7) | head -c %d000000; echo the end", megabytes)
