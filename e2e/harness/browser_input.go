@@ -13,16 +13,17 @@ func (p *Page) Click(selector string, text ...string) {
 	p.Do(chromedp.MouseClickXY(x, y))
 }
 
-// Centre scrolls to the element that WaitFor would find, and returns its middle.
+// Centre scrolls to the element that WaitFor would find, and returns its middle once nothing covers it.
 func (p *Page) Centre(selector string, text ...string) (x, y float64) {
 	p.T.Helper()
 	var point []any
-	Eventually(p.T, selector+" to stay", func() bool {
+	Eventually(p.T, selector+" to be in reach", func() bool {
 		p.WaitFor(selector, text...)
 		point, _ = p.Eval(`((e) => {
-			e?.scrollIntoView({block: 'nearest'});
-			const box = e?.getBoundingClientRect();
-			return box && [box.x + box.width / 2, box.y + box.height / 2];
+			if (!e) return null;
+			e.scrollIntoViewIfNeeded();
+			const box = e.getBoundingClientRect(), point = [box.x + box.width / 2, box.y + box.height / 2];
+			return e.contains(document.elementFromPoint(...point)) ? point : e.scrollIntoView({block: 'center'});
 		})(`+matching+`)`, selector, strings.Join(text, " ")).([]any)
 		return point != nil
 	})

@@ -70,11 +70,14 @@ func TestStopHistorySavingAndWithholding(t *testing.T) {
 
 	runInPanel(page, "echo private; sleep 600")
 	page.Until(`[...document.querySelectorAll('.command-form option')].map((e) => e.value).join() === 'echo private; sleep 600,sh tree'`)
-	page.Click(".command-status label")
 	page.Fill(commandBox, "echo saved")
 	page.Click(".command-form label", "Run automatically")
 	waitForText(t, app.Dirs.ConfigFile(), "run_command: echo saved\n    execute_automatically: true")
-	equal(t, answer(app, call, "fine").Logs, "")
+	// Send is pressed while the unticking is still on its way.
+	page.Eval(`void (window.fetch = ((fetch) => (path, options) => new Promise((go) => setTimeout(go, path.endsWith('/withhold') ? 300 : 0)).then(() => fetch(path, options)))(fetch))`)
+	page.Click(".command-status label")
+	page.Click(".quick-reply", "Looks good")
+	equal(t, call.Result().Logs, "")
 
 	call = app.Shim("cursor").Ask("And now?")
 	page = app.OpenInbox(app.WaitOpen(1)[0].ID)

@@ -96,8 +96,14 @@ export function mount(element, session) {
     }
   }
 
+  /** A reply that overtook this would take along output that was just unticked. */
   function setAttached() {
-    api('POST', `/api/commands/${state.run?.id}/withhold`, !attach.checked).catch(showError);
+    const saving = api('POST', `/api/commands/${state.run?.id}/withhold`, !attach.checked);
+    session.holdSend(saving);
+    saving.catch((error) => {
+      showError(error);
+      draw();
+    });
   }
 
   /** Someone who is trying a command is working on their reply. */
