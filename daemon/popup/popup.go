@@ -79,7 +79,7 @@ type Popups struct {
 	// inboxComing counts the calls that are bringing up the inbox.
 	inboxComing int
 	notBefore   time.Time
-	// appearing is closed once the latest dialog is up.
+	// appearing is closed once the latest dialog is up and drawn.
 	appearing chan struct{}
 }
 

@@ -17,6 +17,8 @@ const (
 	reconnectTime = 2 * time.Second
 	// usualStart stands in for a dialog's time to appear, where that cannot be seen.
 	usualStart = 500 * time.Millisecond
+	// firstPaint is allowed for a window that has appeared to draw itself.
+	firstPaint = 30 * time.Millisecond
 	// slowestStart ends the watch for a window that is never seen.
 	slowestStart = 20 * time.Second
 )
@@ -99,7 +101,7 @@ func (p *Popups) watch(s *shown, release func()) {
 		if handle != nil && !s.orphan {
 			s.appeared.Store(new(time.Now()))
 		}
-		close(appearing)
+		time.AfterFunc(firstPaint, func() { close(appearing) })
 		p.do(func() { s.handle = handle })
 	}()
 	go func() {
