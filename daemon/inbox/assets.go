@@ -1,19 +1,17 @@
 package inbox
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"embed"
 	"encoding/hex"
 	"encoding/json"
-	"html"
+	"html/template"
 	"io/fs"
 	"maps"
 	"net/http"
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"traybridge/internal/i18n"
@@ -107,21 +105,14 @@ func serveAsset(w http.ResponseWriter, r *http.Request) {
 	_, _ = w.Write(data)
 }
 
-// servePage fills in four values of our own. html/template would do no more, and its
-// use of reflection stops the linker from dropping unused methods from the whole program.
+var pageTemplate = sync.OnceValue(func() *template.Template {
+	return template.Must(template.ParseFS(static, "static/index.html"))
+})
+
 func (s *Server) servePage(w http.ResponseWriter, _ *http.Request) {
 	settings := s.parts.Settings.Get()
-	base := "/static/" + assets().build
-	var preloads bytes.Buffer
-	for _, module := range assets().modules {
-		preloads.WriteString(`<link rel="modulepreload" href="` + base + "/" + module + "\">\n")
-	}
-	page, _ := static.ReadFile("static/index.html")
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	_, _ = strings.NewReplacer(
-		"{{base}}", base,
-		"{{language}}", string(settings.Lang()),
-		"{{theme}}", html.EscapeString(settings.Theme),
-		"{{preloads}}", preloads.String(),
-	).WriteString(w, string(page))
+	_ = pageTemplate().Execute(w, map[string]any{ // fails only when the browser has gone
+		"Build": assets().build, "Modules": assets().modules, "Language": string(settings.Lang()), "Theme": settings.Theme,
+	})
 }
