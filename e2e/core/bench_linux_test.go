@@ -61,18 +61,18 @@ func BenchmarkSpawnToToolList(b *testing.B) {
 	}
 }
 
-func reportIdle(b *testing.B, name string, pids []int) {
+func measureIdle(figures map[string]float64, name string, pids []int) {
 	time.Sleep(settle)
 	before := h.WakeUps(pids...)
 	time.Sleep(2 * settle)
-	b.ReportMetric(float64(h.WakeUps(pids...)-before), name+"-wakeups")
-	b.ReportMetric(h.MemoryMiB(pids...), name+"-MiB")
-	b.ReportMetric(0, "ns/op")
+	figures[name+"-wakeups"] = float64(h.WakeUps(pids...) - before)
+	figures[name+"-MiB"] = h.MemoryMiB(pids...)
+	figures[name+"-anonymous-MiB"] = h.AnonymousMiB(pids...)
 }
 
 // BenchmarkFiveIdle measures five IDEs' servers, ours with the daemon: fresh, and after a day's questions.
 func BenchmarkFiveIdle(b *testing.B) {
-	app := newApp(b)
+	app, figures := newApp(b), map[string]float64{"ns/op": 0}
 	for name, start := range servers(b, app) {
 		var running []*h.Shim
 		var pids []int
@@ -82,7 +82,7 @@ func BenchmarkFiveIdle(b *testing.B) {
 		}
 		if name == "shim" {
 			pids = append(pids, app.PID())
-			reportIdle(b, "fresh", pids)
+			measureIdle(figures, "fresh", pids)
 			human := app.Client()
 			for b.Loop() {
 				for n := range 50 {
@@ -92,11 +92,14 @@ func BenchmarkFiveIdle(b *testing.B) {
 			app.Run("history", "--search", "absent")
 			name = "used"
 		}
-		reportIdle(b, name, pids)
+		measureIdle(figures, name, pids)
 		for _, server := range running {
 			end(server)
 		}
 		app.Run("stop")
+	}
+	for unit, figure := range figures { // last, since b.Loop discards what was reported before it
+		b.ReportMetric(figure, unit)
 	}
 }
 
@@ -165,12 +168,13 @@ func BenchmarkManyOpen(b *testing.B) {
 				workers.Wait()
 				return timings
 			}
-			each(func(n int, shim *h.Shim) time.Duration {
+			asks := each(func(n int, shim *h.Shim) time.Duration {
 				began := time.Now()
 				ids[n] = idOf(b, shim, fmt.Sprint("Question ", n))
 				return time.Since(began)
-			}).Report(b, "ask-p99", 99)
+			})
 			timeCommands(b, app, map[string][]string{"list": {"list", "--json"}})
+			asks.Report(b, "ask-p99", 99)
 			each(func(n int, shim *h.Shim) time.Duration { return timeAnswer(b, human, shim, ids[n], "yes") }).Report(b, "answer-p99", 99)
 		})
 	}

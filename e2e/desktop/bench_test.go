@@ -3,6 +3,8 @@
 package desktop
 
 import (
+	"fmt"
+	"os"
 	"strings"
 	"syscall"
 	"testing"
@@ -64,29 +66,39 @@ func (s *seat) answerElsewhere(call *harness.Call, popup harness.Window) {
 	popup.WaitClosed()
 }
 
-// BenchmarkCallToPopup takes turns with a bare `zenity --entry` that shows the same text.
+func (s *seat) timeZenity(timings *harness.Timings, args ...string) {
+	rest()
+	start := time.Now()
+	zenity, _ := s.desktop.Launch("zenity", args...)
+	window := s.painted("bare")
+	timings.Since(start)
+	harness.Must(s.T, zenity.Signal(syscall.SIGTERM))
+	window.WaitClosed()
+}
+
+// BenchmarkCallToPopup takes turns with zenity started directly: as a bare `--entry` with the
+// same text, and with all of the pop-up's arguments.
 func BenchmarkCallToPopup(b *testing.B) {
 	eachSize(b, func(s *seat, b *testing.B, summary string) {
 		shim := s.Shim("Cursor")
 		s.tray()
-		var ours, bare harness.Timings
+		var ours, bare, same harness.Timings
 		for b.Loop() {
 			rest()
 			start := time.Now()
-			zenity, _ := s.desktop.Launch("zenity", "--entry", "--title=bare", "--text="+summary)
-			window := s.painted("bare")
-			bare.Since(start)
-			harness.Must(b, zenity.Signal(syscall.SIGTERM))
-			window.WaitClosed()
-
-			rest()
-			start = time.Now()
 			call := shim.Ask(summary)
 			popup := s.painted(titleMark)
 			ours.Since(start)
+			commandLine, err := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", popup.PID()))
+			harness.Must(b, err)
 			s.answerElsewhere(call, popup)
+
+			args := strings.Split(strings.TrimSuffix(string(commandLine), "\x00"), "\x00")[1:]
+			s.timeZenity(&same, append(args, "--title=bare")...)
+			s.timeZenity(&bare, "--entry", "--title=bare", "--text="+summary)
 		}
 		ours.Report(b, "popup", 50)
+		same.Report(b, "same-dialog", 50)
 		bare.Report(b, "bare-zenity", 50)
 	})
 }

@@ -13,6 +13,11 @@ func MemoryMiB(pids ...int) float64 {
 	return float64(sumField(pids, "smaps_rollup", "Pss:")) / 1024
 }
 
+// AnonymousMiB is the part of MemoryMiB that no file holds, and that the system therefore cannot drop.
+func AnonymousMiB(pids ...int) float64 {
+	return float64(sumField(pids, "smaps_rollup", "Pss_Anon:")) / 1024
+}
+
 // WakeUps sums how often the threads of processes have gone to sleep, and so woken, so far.
 func WakeUps(pids ...int) int { return sumField(pids, "task/*/status", "voluntary_ctxt_switches:") }
 

@@ -2,6 +2,8 @@ package inbox
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync"
 	"testing"
@@ -96,27 +98,38 @@ func BenchmarkInboxRoundTrip(b *testing.B) {
 }
 
 // BenchmarkInboxFirstLoad times a sign-in link, in a profile with nothing cached, to the first
-// question being painted; then the same page loaded again.
+// question being painted; then the same page loaded again. The floor is a page of one word.
 func BenchmarkInboxFirstLoad(b *testing.B) {
+	b.Run("floor", func(b *testing.B) {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprint(w, `<!doctype html><div class="column"><div class="markdown"><p>Hello`)
+		}))
+		defer server.Close()
+		timeLoads(b, func() string { return server.URL })
+	})
 	for _, count := range []int{1, 100, 1000} {
 		b.Run(fmt.Sprint(count, "-open"), func(b *testing.B) {
 			app := harness.New(b)
 			fillQueue(app, count)
-			var loads, reloads harness.Timings
-			for b.Loop() {
-				link, page := strings.TrimSpace(app.Run("open", "--print")), harness.OpenPage(b, "about:blank")
-				page.Call("Page.addScriptToEvaluateOnNewDocument", harness.Args{"source": probe + fmt.Sprintf("; window.shown = painted(%q, '')", firstBlock)})
-				time.Sleep(time.Second) // a new window keeps the browser's own processes busy for a moment
-				page.Do(chromedp.Navigate(link))
-				loads = append(loads, duration(page.Eval("await window.shown - performance.timeOrigin")))
-				page.Reload()
-				reloads = append(reloads, duration(page.Eval("await window.shown - performance.timeOrigin")))
-				page.Close()
-			}
-			loads.Report(b, "load", 50)
-			reloads.Report(b, "cached-load", 50)
+			timeLoads(b, func() string { return strings.TrimSpace(app.Run("open", "--print")) })
 		})
 	}
+}
+
+func timeLoads(b *testing.B, newLink func() string) {
+	var loads, reloads harness.Timings
+	for b.Loop() {
+		link, page := newLink(), harness.OpenPage(b, "about:blank")
+		page.Call("Page.addScriptToEvaluateOnNewDocument", harness.Args{"source": probe + fmt.Sprintf("; window.shown = painted(%q, '')", firstBlock)})
+		time.Sleep(time.Second) // a new window keeps the browser's own processes busy for a moment
+		page.Do(chromedp.Navigate(link))
+		loads = append(loads, duration(page.Eval("await window.shown - performance.timeOrigin")))
+		page.Reload()
+		reloads = append(reloads, duration(page.Eval("await window.shown - performance.timeOrigin")))
+		page.Close()
+	}
+	loads.Report(b, "load", 50)
+	reloads.Report(b, "cached-load", 50)
 }
 
 // BenchmarkInboxTyping times a key to the frame that shows it.
