@@ -5,8 +5,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// releasePages drops the mapped file from the daemon's memory after a scan has
-// touched all of it. The pages stay in the kernel's cache for the next search.
+// releasePages drops the mapped file from the daemon's memory: a scan touches all of it,
+// and so in time do the writes. The pages stay in the kernel's cache. Call it before
+// tx changes anything, since only until then is its size sure to lie within the mapping.
 func releasePages(tx *bolt.Tx) {
 	_, _, _ = unix.Syscall(unix.SYS_MADVISE, tx.DB().Info().Data, uintptr(tx.Size()), unix.MADV_DONTNEED)
 }

@@ -169,6 +169,7 @@ func (s *Store) OpenQuestions() (open []*question.Question, err error) {
 // Save writes all of the questions durably, or none.
 func (s *Store) Save(questions []*question.Question) error {
 	return s.update(func(tx *bolt.Tx) error {
+		releasePages(tx)
 		for _, q := range questions {
 			if err := save(tx, q); err != nil {
 				return err

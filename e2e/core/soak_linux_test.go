@@ -84,7 +84,7 @@ func TestSoak(t *testing.T) {
 		daemonMiB, shimsMiB = append(daemonMiB, h.MemoryMiB(app.PID())), append(shimsMiB, h.MemoryMiB(shimPIDs...))
 	}
 	t.Logf("MiB after each further %d: daemon %.1f, shims %.1f", perRound/5, daemonMiB, shimsMiB)
-	if daemonMiB[4] > 1.2*daemonMiB[0] || shimsMiB[4] > 1.2*shimsMiB[0] {
+	if daemonMiB[4] > 1.1*daemonMiB[0] || shimsMiB[4] > 1.1*shimsMiB[0] {
 		t.Error("memory grows")
 	}
 	if ended := len(app.History()); ended != 2*perRound || right.Load() != 2*perRound {
