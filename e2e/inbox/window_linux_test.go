@@ -45,6 +45,7 @@ func TestOneWindowIsReusedAndRemembersItsSize(t *testing.T) {
 		t.Errorf("not an app-style window: %s", arguments)
 	}
 	harness.Eventually(t, "the first size", func() bool { return window.Bounds().Dx() > 1200 && window.Bounds().Dx() <= 1240 })
+	harness.Eventually(t, "room for the title bar", func() bool { return window.Bounds().Min.Y >= 16 && window.Bounds().Max.Y <= 768 })
 
 	// The next daemon brings it up for a question, and it makes way again once that is handed over.
 	harness.Eventually(t, "the window to have the focus", window.Active)

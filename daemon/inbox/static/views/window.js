@@ -4,6 +4,8 @@ import { saveDrafts } from '../lib/draft.js';
 import { notify, onMessage, whenOnline } from '../lib/live.js';
 
 const firstSize = [1240, 780];
+/** On Linux a size leaves out the window manager's title bar, which would end up off the screen. */
+const titleBarRoom = 48;
 
 const isAppWindow = () => matchMedia('(display-mode: standalone)').matches;
 
@@ -18,7 +20,7 @@ export function stepAside() {
 
 function restoreSize() {
   const [width, height] = JSON.parse(localStorage.getItem('size') ?? 'null') ?? firstSize;
-  resizeTo(Math.min(width, screen.availWidth), Math.min(height, screen.availHeight));
+  resizeTo(Math.min(width, screen.availWidth), Math.min(height, screen.availHeight - titleBarRoom));
 }
 
 function rememberSize() {
