@@ -88,6 +88,7 @@ func TestScreenshots(t *testing.T) {
 	for _, listing := range s.app.List() {
 		s.app.Run("answer", listing.ID, "--dismiss")
 	}
+	s.Until(`!document.title.startsWith('(')`)
 	s.Press("Alt+i")
 	s.WaitFor(".placeholder")
 	ask(s.shim, "商城", chineseReport)
