@@ -24,11 +24,7 @@ func (s *Settings) Report(project string, problem error) Report {
 		problems = []error{problem}
 	}
 	for _, each := range problems {
-		cause, hint := i18n.Current().Explain(each)
-		if hint != "" {
-			cause += "\n" + hint
-		}
-		report.Problems = append(report.Problems, cause)
+		report.Problems = append(report.Problems, i18n.Current().Describe(each))
 	}
 	return report
 }

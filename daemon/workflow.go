@@ -97,8 +97,7 @@ func (d *Daemon) reportSettings(ctx context.Context) {
 			reported = cause
 			// The cause quotes the file, and a mistyped line may hold a key.
 			slog.Warn("the settings have a problem, which `traybridge status` names")
-			cause, hint := i18n.Current().Explain(problem)
-			d.warn(i18n.T("config.problem_title"), cause+"\n"+hint)
+			d.warn(i18n.T("config.problem_title"), i18n.Current().Describe(problem))
 		}
 		return nil
 	})

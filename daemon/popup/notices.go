@@ -1,7 +1,6 @@
 package popup
 
 import (
-	"strings"
 	"time"
 
 	"traybridge/internal/i18n"
@@ -51,9 +50,4 @@ func staleNote(asked *question.Question, client string, language i18n.Language) 
 
 func say(key string) func(i18n.Language) string {
 	return func(language i18n.Language) string { return language.T(key) }
-}
-
-func explain(language i18n.Language, err error) string {
-	cause, hint := language.Explain(err)
-	return strings.TrimSpace(cause + "\n" + hint)
 }

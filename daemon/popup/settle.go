@@ -156,7 +156,7 @@ func afterDraft(s *shown, result dialogs.Result, stray bool) sequel {
 func refuse(s *shown, result dialogs.Result, err error) sequel {
 	words := s.typed(result)
 	note := func(language i18n.Language) string {
-		return language.T("popup.note.not_saved", "cause", explain(language, err))
+		return language.T("popup.note.not_saved", "cause", language.Describe(err))
 	}
 	back := turn{id: s.ID, requested: true, atOnce: true, native: true, note: note}
 	if s.Words || result.Action == dialogs.AddWords {

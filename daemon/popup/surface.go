@@ -64,7 +64,7 @@ func (p *Popups) giveUp(t turn, err error) {
 	p.passed[t.id] = unshowable
 	if t.requested {
 		title, advice := i18n.T("popup.cannot_show"), i18n.T("popup.use_terminal")
-		p.parts.Notice(title, explain(i18n.Current(), err)+"\n"+advice, title+"\n"+advice)
+		p.parts.Notice(title, i18n.Current().Describe(err)+"\n"+advice, title+"\n"+advice)
 	}
 }
 
@@ -98,7 +98,7 @@ func (p *Popups) raiseInbox(t turn, dialogWorks bool) {
 				slog.Warn("the inbox did not come up", "error", err)
 				standIn := turn{id: t.id, requested: t.requested, atOnce: t.requested, native: true, noInbox: true}
 				if t.inbox {
-					standIn.note = func(language i18n.Language) string { return explain(language, err) }
+					standIn.note = func(language i18n.Language) string { return language.Describe(err) }
 				}
 				p.turns = append(p.turns, standIn)
 			default:

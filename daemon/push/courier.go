@@ -127,8 +127,7 @@ func (c *courier) deliver(ctx context.Context, id string) {
 		slog.Warn("push failed", "service", to.name(), "question", id, "error", failed.err)
 	}
 	if news := c.record(to, id, failed); news {
-		cause, hint := settings.Lang().Explain(failed.err)
-		parts.Notice(settings.Lang().T("push.failed"), cause+"\n"+hint)
+		parts.Notice(settings.Lang().T("push.failed"), settings.Lang().Describe(failed.err))
 	}
 }
 

@@ -112,8 +112,7 @@ func (s *Server) Run(ctx context.Context) {
 func (s *Server) report(err error) {
 	slog.Error("the remote listener is down", "error", err)
 	language := s.parts.Settings.Get().Lang()
-	cause, hint := language.Explain(err)
-	s.parts.Notice(language.T("remote.down"), cause+"\n"+hint)
+	s.parts.Notice(language.T("remote.down"), language.Describe(err))
 }
 
 // apply replaces the listener when its settings have changed, which also cuts off the

@@ -6,7 +6,6 @@ package tray
 import (
 	"context"
 	"log/slog"
-	"strings"
 	"time"
 
 	"traybridge/config"
@@ -110,8 +109,7 @@ func Run(ctx context.Context, parts Parts) {
 func (t *tray) report(err error) {
 	if err != nil {
 		slog.Warn("the tray reports a failure", "error", err)
-		cause, hint := i18n.Current().Explain(err)
-		t.Notice("traybridge", strings.TrimSpace(cause+"\n"+hint), i18n.T("notify.notice"))
+		t.Notice("traybridge", i18n.Current().Describe(err), i18n.T("notify.notice"))
 	}
 	select {
 	case t.clicked <- struct{}{}:

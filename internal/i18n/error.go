@@ -3,6 +3,7 @@ package i18n
 import (
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // Error is a failure that people read. It stays a key with arguments until it is
@@ -65,4 +66,10 @@ func (l Language) Explain(err error) (cause, hint string) {
 		hint = l.T(e.Key+".hint", e.Args...)
 	}
 	return l.T(e.Key, e.Args...), hint
+}
+
+// Describe returns Explain's cause and hint as one text, a line each.
+func (l Language) Describe(err error) string {
+	cause, hint := l.Explain(err)
+	return strings.TrimSpace(cause + "\n" + hint)
 }
