@@ -3,8 +3,6 @@
 package desktop
 
 import (
-	"fmt"
-	"os"
 	"strings"
 	"syscall"
 	"testing"
@@ -89,11 +87,9 @@ func BenchmarkCallToPopup(b *testing.B) {
 			call := shim.Ask(summary)
 			popup := s.painted(titleMark)
 			ours.Since(start)
-			commandLine, err := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", popup.PID()))
-			harness.Must(b, err)
+			args := popup.CommandLine()[1:]
 			s.answerElsewhere(call, popup)
 
-			args := strings.Split(strings.TrimSuffix(string(commandLine), "\x00"), "\x00")[1:]
 			s.timeZenity(&same, append(args, "--title=bare")...)
 			s.timeZenity(&bare, "--entry", "--title=bare", "--text="+summary)
 		}

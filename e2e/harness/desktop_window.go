@@ -70,11 +70,14 @@ func (w Window) PID() int {
 	return 0
 }
 
-// Arguments returns the command line of the window's process, an argument a line.
-func (w Window) Arguments() string {
+// CommandLine returns the program and arguments of the window's process.
+func (w Window) CommandLine() []string {
 	line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", w.PID()))
-	return strings.ReplaceAll(string(line), "\x00", "\n")
+	return strings.Split(strings.TrimSuffix(string(line), "\x00"), "\x00")
 }
+
+// Arguments returns CommandLine, an argument a line.
+func (w Window) Arguments() string { return strings.Join(w.CommandLine(), "\n") + "\n" }
 
 // Bounds is the window's place on the screen, without its frame.
 func (w Window) Bounds() image.Rectangle {
