@@ -53,20 +53,21 @@ func (u user) command(program string, args ...string) *exec.Cmd {
 }
 
 // occupyPipe runs a client, which starts the daemon if need be and then hangs: Wine
-// gives a pipe's first client to the instance that only holds its name.
-func (u user) occupyPipe() {
+// gives a pipe's first client to the instance that only holds its name. Call leave once
+// the daemon answers, or this client would start another when that one ends.
+func (u user) occupyPipe() (leave func()) {
 	client := u.command("traybridge.exe", "list")
 	harness.Must(u.T, client.Start())
-	u.Cleanup(func() {
+	return func() {
 		_ = client.Process.Kill()
 		_ = client.Wait()
-	})
+	}
 }
 
 // startDaemon returns its process id.
 func (u user) startDaemon() int {
 	u.awaitNoTray()
-	u.occupyPipe()
+	defer u.occupyPipe()()
 	harness.Eventually(u.T, "the tray icon", func() bool { return len(windows("--class", trayClass)) > 0 })
 	return u.awaitDaemon()
 }
@@ -245,7 +246,7 @@ func TestLeavesAConsoleOfItsOwn(t *testing.T) {
 	harness.Eventually(t, "a tray icon and no console", func() bool {
 		return len(windows("--class", trayClass)) > 0 && len(windows("--class", "conhost.exe")) == 0
 	})
-	u.occupyPipe()
+	defer u.occupyPipe()()
 	u.awaitDaemon()
 }
 
