@@ -72,7 +72,8 @@ func (w Window) PID() int {
 
 // CommandLine returns the program and arguments of the window's process.
 func (w Window) CommandLine() []string {
-	line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", w.PID()))
+	line, err := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", w.PID()))
+	Must(w.desktop.T, err)
 	return strings.Split(strings.TrimSuffix(string(line), "\x00"), "\x00")
 }
 
