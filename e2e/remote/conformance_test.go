@@ -4,8 +4,6 @@ package remote_test
 
 import (
 	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"os/exec"
 	"strings"
 	"testing"
@@ -19,12 +17,8 @@ const conformanceSuite = "@modelcontextprotocol/conformance@0.2.0-alpha.12"
 // TestConformance fails on a scenario that fails without being listed as not applicable.
 func TestConformance(t *testing.T) {
 	harness.Need(t, "npx")
-	target, err := url.Parse(newServer(t).url)
-	harness.Must(t, err)
 	// The suite cannot send a key, so a proxy adds it, and changes nothing else.
-	proxy := httputil.NewSingleHostReverseProxy(target)
-	proxy.Transport = withKey(apiKey)
-	front := httptest.NewServer(proxy)
+	front := httptest.NewServer(newServer(t).proxy(withKey(apiKey)))
 	defer front.Close()
 	for _, revision := range []string{"2025-11-25", newEra} {
 		output, err := exec.Command("npx", "--yes", conformanceSuite, "server", "--url", front.URL+"/mcp", "--suite", "all",

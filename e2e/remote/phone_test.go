@@ -6,8 +6,6 @@ import (
 	"image/jpeg"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -37,9 +35,7 @@ func choosePhoto(page *harness.Page, name string, content []byte) {
 func TestFromTheCloudToThePhoneAndBack(t *testing.T) {
 	n := startNtfy(t)
 	s := newServer(t, n.environment()...)
-	listener, err := url.Parse(s.url)
-	harness.Must(t, err)
-	proxy := httptest.NewServer(http.StripPrefix("/ask", httputil.NewSingleHostReverseProxy(listener)))
+	proxy := httptest.NewServer(http.StripPrefix("/ask", s.proxy(http.DefaultTransport)))
 	defer proxy.Close()
 	s.url = proxy.URL + "/ask"
 	s.Run("config", "set", "remote.public_url", s.url)

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/http/httputil"
 	"net/url"
 	"strings"
 	"testing"
@@ -50,6 +51,21 @@ func (key withKey) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
 	request.Header.Set("Authorization", "Bearer "+string(key))
 	return http.DefaultTransport.RoundTrip(request)
+}
+
+// proxy forwards requests to the listener.
+func (s *server) proxy(transport http.RoundTripper) http.Handler {
+	listener, err := url.Parse(s.url)
+	harness.Must(s.T, err)
+	proxy := httputil.NewSingleHostReverseProxy(listener)
+	proxy.Transport = transport
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// Otherwise a quick response closes the request's body under the transport, which then cuts the response short.
+		if err := http.NewResponseController(w).EnableFullDuplex(); err != nil {
+			s.T.Error(err)
+		}
+		proxy.ServeHTTP(w, r)
+	})
 }
 
 // agent is the official MCP client.
