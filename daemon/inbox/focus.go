@@ -1,6 +1,10 @@
 package inbox
 
-import "slices"
+import (
+	"slices"
+
+	"traybridge/internal/desktop"
+)
 
 // arrange changes the list of windows, or which has the focus.
 func (s *Server) arrange(change func()) {
@@ -42,8 +46,12 @@ func (s *Server) front() *window {
 // Connected reports whether any window is open.
 func (s *Server) Connected() bool { return s.front() != nil }
 
-// Focused reports whether a window has the keyboard.
-func (s *Server) Focused() bool {
+// Focused reports whether a window has the keyboard. It asks the desktop too, because
+// a busy browser is late to say that it has lost it.
+func (s *Server) Focused() bool { return s.pageFocused() && !desktop.WindowIsBehind(titles()) }
+
+// pageFocused is what the pages last said.
+func (s *Server) pageFocused() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.ContainsFunc(s.windows, func(w *window) bool { return w.focused })

@@ -82,7 +82,7 @@ func (s *Server) Hide() (restore func()) {
 	if !s.Focused() || !desktop.MinimiseWindow(titles()) {
 		return func() {}
 	}
-	_ = s.await(focusPatience, nil, func() bool { return !s.Focused() })
+	_ = s.await(focusPatience, nil, func() bool { return !s.pageFocused() })
 	return func() { s.raise() }
 }
 
@@ -113,7 +113,7 @@ func titles() (all []string) {
 func (s *Server) raise() bool {
 	// A Chromium that was minimised gives its page the keyboard only on a second activation.
 	for patience := 100 * time.Millisecond; patience < 3*time.Second && desktop.RaiseWindow(titles()); patience *= 3 {
-		if s.await(patience, nil, s.Focused) == nil {
+		if s.await(patience, nil, s.pageFocused) == nil {
 			return true
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"unicode"
 )
 
-// Each system supplies browserCommand, startDetached, RaiseWindow and MinimiseWindow.
+// Each system supplies browserCommand, startDetached, RaiseWindow, MinimiseWindow and WindowIsBehind.
 
 // BrowserAvailable reports whether OpenBrowser has a desktop and a program to try.
 func BrowserAvailable() bool {

@@ -34,3 +34,6 @@ func RaiseWindow(titles []string) bool {
 func MinimiseWindow(titles []string) bool {
 	return askBrowser(append([]string{"minimise"}, titles...)...) == "done"
 }
+
+// WindowIsBehind never knows: asking the browser is too slow for every question.
+func WindowIsBehind([]string) bool { return false }

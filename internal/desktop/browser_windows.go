@@ -2,7 +2,6 @@ package desktop
 
 import (
 	"os/exec"
-	"slices"
 	"strings"
 	"unsafe"
 
@@ -61,9 +60,12 @@ func MinimiseWindow(titles []string) bool {
 	return found
 }
 
+// WindowIsBehind reports whether there is a window with such a title, and none of them is active.
+func WindowIsBehind(titles []string) bool {
+	_, found := titled(titles)
+	return found && !containsAny(win32.Foreground().Text(), titles)
+}
+
 func titled(titles []string) (win32.Window, bool) {
-	return win32.FindWindow(func(window win32.Window) bool {
-		text := window.Text()
-		return slices.ContainsFunc(titles, func(title string) bool { return strings.Contains(text, title) })
-	})
+	return win32.FindWindow(func(window win32.Window) bool { return containsAny(window.Text(), titles) })
 }

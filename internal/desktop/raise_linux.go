@@ -2,7 +2,6 @@ package desktop
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/jezek/xgb/xproto"
 )
@@ -17,7 +16,7 @@ func RaiseWindow(titles []string) bool {
 		return false
 	}
 	// A window that counts as active would not be told again, so it first loses the focus.
-	if slices.Contains(x.numbers(x.screen.Root, x.namedAtom("_NET_ACTIVE_WINDOW")), uint32(window)) {
+	if x.activeWindow() == window {
 		xproto.SetInputFocus(x.conn, xproto.InputFocusPointerRoot, x.screen.Root, xproto.TimeCurrentTime)
 	}
 	return x.tellWindowManager(window, "_NET_ACTIVE_WINDOW", fromPager)
@@ -29,6 +28,23 @@ func MinimiseWindow(titles []string) bool {
 	x := sharedX()
 	window, found := x.titledWindow(titles)
 	return found && x.tellWindowManager(window, "WM_CHANGE_STATE", iconic)
+}
+
+// WindowIsBehind reports whether there is a window with such a title, and none of them is active.
+func WindowIsBehind(titles []string) bool {
+	x := sharedX()
+	if x == nil || x.hasTitle(x.activeWindow(), titles) {
+		return false
+	}
+	_, found := x.titledWindow(titles)
+	return found
+}
+
+func (x *xServer) activeWindow() xproto.Window {
+	if active := x.numbers(x.screen.Root, x.namedAtom("_NET_ACTIVE_WINDOW")); len(active) > 0 {
+		return xproto.Window(active[0])
+	}
+	return xproto.WindowNone
 }
 
 func (x *xServer) tellWindowManager(window xproto.Window, request string, argument uint32) bool {
@@ -44,13 +60,14 @@ func (x *xServer) titledWindow(titles []string) (xproto.Window, bool) {
 	if x == nil {
 		return 0, false
 	}
-	name := x.namedAtom("_NET_WM_NAME")
 	for _, id := range slices.Backward(x.numbers(x.screen.Root, x.namedAtom("_NET_CLIENT_LIST_STACKING"))) {
-		window := xproto.Window(id)
-		title := string(x.rawProperty(window, name))
-		if slices.ContainsFunc(titles, func(part string) bool { return strings.Contains(title, part) }) {
+		if window := xproto.Window(id); x.hasTitle(window, titles) {
 			return window, true
 		}
 	}
 	return 0, false
+}
+
+func (x *xServer) hasTitle(window xproto.Window, titles []string) bool {
+	return containsAny(string(x.rawProperty(window, x.namedAtom("_NET_WM_NAME"))), titles)
 }

@@ -52,6 +52,9 @@ func TestWindowsRaisesAndMinimisesByTitle(t *testing.T) {
 	if !RaiseWindow(titles) || minimised() {
 		t.Error("the window was not restored")
 	}
+	if inFront := win32.Foreground() == win32.Window(window); WindowIsBehind(titles) == inFront || WindowIsBehind(titles[:1]) {
+		t.Error("the wrong window counts as behind")
+	}
 	if RaiseWindow(titles[:1]) {
 		t.Error("raised a window that is not there")
 	}
