@@ -4,13 +4,12 @@ import (
 	"errors"
 	"io"
 	"iter"
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
 	"unicode/utf8"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 )
 
 const projectsKey, pathKey, buttonsKey = "projects", "path", "visible_buttons"
@@ -55,7 +54,10 @@ func decodeAll(text string) ([]*yaml.Node, error) {
 }
 
 func syntaxCause(err error) string {
-	return regexp.MustCompile(`^yaml: (line \d+: )?`).ReplaceAllString(err.Error(), "")
+	if problem, is := errors.AsType[*yaml.LoadError](err); is {
+		return problem.Message
+	}
+	return err.Error()
 }
 
 // syntaxLine finds the line after the last one up to which the file parses. The

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/gofrs/flock"
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"traybridge/internal/i18n"
 )

@@ -137,15 +137,15 @@ func TestMistakesNameTheirLine(t *testing.T) {
 
 func TestMisspeltKeysAreReportedAndTheRestApplies(t *testing.T) {
 	for text, want := range map[string]string{
-		"notifcations: false":                      "line 2: There is no setting “notifcations”. Did you mean notifications?",
-		"images:\n  inlin: false":                  "line 3: There is no setting “images.inlin”. Did you mean images.inline?",
-		"api_key: x":                               "Did you mean remote.api_key?",
-		"project: []":                              "Did you mean projects?",
+		"notifcations: false":     "line 2: There is no setting “notifcations”. Did you mean notifications?",
+		"images:\n  inlin: false": "line 3: There is no setting “images.inlin”. Did you mean images.inline?",
+		"api_key: x":              "Did you mean remote.api_key?",
+		"project: []":             "Did you mean projects?",
 		"projects:\n  - path: ~/a\n  - path: ~/a/": "same folder as the project on line 3",
-		"zebra: 1":                                 "There is no setting “zebra”.",
-		"run_command: make":                        "run_command can only be set for a project",
-		"visible_buttons: [lgtm]":                  "no quick reply has that id",
-		"projects: [{path: ~/a, sound: no}]":       "sound applies to all projects",
+		"zebra: 1":                           "There is no setting “zebra”.",
+		"run_command: make":                  "run_command can only be set for a project",
+		"visible_buttons: [lgtm]":            "no quick reply has that id",
+		"projects: [{path: ~/a, sound: no}]": "sound applies to all projects",
 	} {
 		settings, err := Load(fileWith(t, "popup: never\n"+text))
 		if err == nil || i18n.HasKey(err, ErrBroken) || !strings.Contains(err.Error(), want) || settings.Popup != PopupNever {

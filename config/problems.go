@@ -66,10 +66,8 @@ func nearestKey(key string) string {
 }
 
 func section(key string) string {
-	if dot := strings.LastIndexByte(key, '.'); dot >= 0 {
-		return key[:dot]
-	}
-	return key
+	name, _, _ := strings.CutLast(key, ".")
+	return name
 }
 
 func editDistance(a, b string) int {

@@ -3,9 +3,9 @@ package markdown
 import (
 	"time"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
 )
 
 // Some Markdown takes quadratic time or memory. Past these bounds, which no real
@@ -19,7 +19,8 @@ const (
 
 type tooTangled struct{}
 
-// bounded is the state of one parse.
+// bounded is the state of one parse. With a context that is not its own, goldmark also
+// takes no short cut through emphasis, which would pass starParser by.
 type bounded struct {
 	parser.Context
 	deadline time.Time
@@ -35,7 +36,7 @@ func parseWithinBounds(p parser.Parser, source []byte) (document ast.Node) {
 		}
 	}()
 	state := &bounded{Context: parser.NewContext(), deadline: time.Now().Add(maxParseTime)}
-	return p.Parse(text.NewReader(source), parser.WithContext(state))
+	return p.Parse(source, parser.WithContext(state))
 }
 
 func (b *bounded) require(within bool) {

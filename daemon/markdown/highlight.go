@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
+	"github.com/alecthomas/chroma/v3"
+	"github.com/alecthomas/chroma/v3/lexers"
 )
 
 // Lexers are slow, so each text has an allowance. Code beyond it is shown uncoloured.
@@ -52,12 +52,15 @@ func (h *highlighter) writeTokens(out io.Writer, code, language string) (rest st
 		h.unknown = append(h.unknown, language)
 		return rest
 	}
-	next, err := lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, code)
+	tokens, err := lexer.Tokenise(code, chroma.WithEnsureLF(false))
 	if err != nil {
 		return rest
 	}
-	// A lexer may add or drop characters; what is shown and copied must be the code itself.
-	for token := next(); token != chroma.EOF && strings.HasPrefix(rest, token.Value); token = next() {
+	for token := range tokens {
+		// A lexer may add or drop characters; what is shown and copied must be the code itself.
+		if !strings.HasPrefix(rest, token.Value) {
+			break
+		}
 		writeSpan(out, tokenClass(token.Type), token.Value)
 		rest = rest[len(token.Value):]
 		if h.spent+time.Since(start) > highlightTime {

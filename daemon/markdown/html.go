@@ -3,13 +3,14 @@ package markdown
 import (
 	"fmt"
 	"html"
+	"io"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/renderer"
-	markup "github.com/yuin/goldmark/renderer/html"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/renderer"
+	markup "github.com/yuin/goldmark/v2/renderer/html"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 // Options shape HTML.
@@ -32,13 +33,20 @@ func HTML(source string, options Options) string {
 		own.highlighter.bytesLeft = highlightBytes
 	}
 	var out strings.Builder
-	_ = renderer.NewRenderer(renderer.WithNodeRenderers( // writing to memory does not fail
-		util.Prioritized(own, 0),
-		util.Prioritized(extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), 500),
-		util.Prioritized(extension.NewStrikethroughHTMLRenderer(), 500),
-		util.Prioritized(extension.NewTaskCheckBoxHTMLRenderer(), 500),
-		util.Prioritized(markup.NewRenderer(markup.WithHardWraps()), 1000),
-	)).Render(&out, text, document)
+	_ = markup.New( // writing to memory does not fail
+		markup.WithHardWraps(),
+		markup.WithExtensions(
+			extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
+			extension.NewStrikethroughHTMLRenderer(),
+			extension.NewTaskListItemHTMLRenderer(),
+		),
+		markup.WithNodeRenderers(map[ast.NodeKind]markup.NodeRenderer{
+			ast.KindCodeBlock: whole(own.code),
+			ast.KindImage:     whole(own.image),
+			ast.KindAutoLink:  whole(renderAutoLink),
+			ast.KindLink:      markup.NodeRendererFunc(renderLink),
+		}),
+	).Render(&out, text, document)
 	return visible(out.String())
 }
 
@@ -47,60 +55,45 @@ type htmlRenderer struct {
 	images      int
 }
 
-func (r *htmlRenderer) RegisterFuncs(register renderer.NodeRendererFuncRegisterer) {
-	register.Register(ast.KindCodeBlock, r.code)
-	register.Register(ast.KindFencedCodeBlock, r.code)
-	register.Register(ast.KindImage, r.image)
-	register.Register(ast.KindLink, renderLink)
-	register.Register(ast.KindAutoLink, renderAutoLink)
-}
-
-func (r *htmlRenderer) code(out util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
-	if !entering {
-		return ast.WalkContinue, nil
-	}
-	var language string
-	if fenced, is := node.(*ast.FencedCodeBlock); is {
-		language = string(fenced.Language(source))
-	}
-	fmt.Fprintf(out, `<div class="md-code" data-language="%s">`, html.EscapeString(language))
-	writeSpan(out, "md-caption", caption(node, source))
-	_, _ = out.WriteString("<pre><code>") // a BufWriter keeps its first error
-	r.highlighter.write(out, string(node.Lines().Value(source)), language)
-	_, err := out.WriteString("</code></pre></div>\n")
-	return ast.WalkContinue, err
-}
-
-func (r *htmlRenderer) image(out util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
-	if entering {
-		fmt.Fprintf(out, `<span class="md-image" data-image="%d">%s</span>`, r.images, html.EscapeString(imageName(node.(*ast.Image), source)))
-		r.images++
-	}
-	return ast.WalkSkipChildren, nil
-}
-
-func renderLink(out util.BufWriter, _ []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
-	if entering {
-		openLink(out, node.(*ast.Link).Destination)
-		return ast.WalkContinue, nil
-	}
-	_, err := out.WriteString("</a>")
-	return ast.WalkContinue, err
-}
-
-func renderAutoLink(out util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
-	if link := node.(*ast.AutoLink); entering {
-		address := link.URL(source)
-		if !isSafeLink(address) {
-			address = append([]byte("mailto:"), address...)
+// whole renders a node, children and all, in one go.
+func whole[N ast.Node](render func(out io.Writer, source []byte, node N)) markup.NodeRenderer {
+	return markup.NodeRendererFunc(func(out io.Writer, source []byte, node ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
+		if entering {
+			render(out, source, node.(N))
 		}
-		openLink(out, address)
-		fmt.Fprintf(out, "%s</a>", util.EscapeHTML(link.Label(source)))
+		return ast.WalkSkipChildren, nil
+	})
+}
+
+func (r *htmlRenderer) code(out io.Writer, source []byte, block *ast.CodeBlock) {
+	language, _ := block.Language(source)
+	fmt.Fprintf(out, `<div class="md-code" data-language="%s">`, html.EscapeString(language))
+	writeSpan(out, "md-caption", caption(block, source))
+	fmt.Fprint(out, "<pre><code>")
+	r.highlighter.write(out, block.Value.Str(source), language)
+	fmt.Fprint(out, "</code></pre></div>\n")
+}
+
+func (r *htmlRenderer) image(out io.Writer, source []byte, image *ast.Image) {
+	fmt.Fprintf(out, `<span class="md-image" data-image="%d">%s</span>`, r.images, html.EscapeString(imageName(image, source)))
+	r.images++
+}
+
+func renderLink(out io.Writer, source []byte, node ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
+	if entering {
+		openLink(out, node.(*ast.Link).Destination.Value(source))
+	} else {
+		fmt.Fprint(out, "</a>")
 	}
 	return ast.WalkContinue, nil
 }
 
+func renderAutoLink(out io.Writer, source []byte, link *ast.AutoLink) {
+	openLink(out, link.Destination.Value(source))
+	fmt.Fprintf(out, "%s</a>", util.EscapeHTML(link.Label.Bytes(source)))
+}
+
 // openLink repeats the address as a tooltip, since an app-style window has no status bar.
-func openLink(out util.BufWriter, address []byte) {
-	fmt.Fprintf(out, `<a href="%s" title="%[1]s" target="_blank" rel="noopener noreferrer">`, util.EscapeHTML(util.URLEscape(address, true)))
+func openLink(out io.Writer, address string) {
+	fmt.Fprintf(out, `<a href="%s" title="%[1]s" target="_blank" rel="noopener noreferrer">`, util.URLEscape([]byte(address))) // safe in an attribute
 }

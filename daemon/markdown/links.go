@@ -6,10 +6,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 func isSafeLink(address []byte) bool {
@@ -33,17 +33,19 @@ func (bareLinkParser) Trigger() []byte { return []byte{':'} }
 func (bareLinkParser) Parse(parent ast.Node, reader text.Reader, context parser.Context) ast.Node {
 	line, colon := reader.PeekLine()
 	before, is := parent.LastChild().(*ast.Text)
-	if !is || before.Segment.Stop != colon.Start || context.IsInLinkLabel() {
+	if !is || before.Value.IsOwned() || before.Value.Index().Stop != colon.Start || context.IsInLinkLabel() {
 		return nil
 	}
 	for _, scheme := range []string{"http", "https"} {
-		if !bytes.HasSuffix(before.Value(reader.Source()), []byte(scheme)) {
+		if !bytes.HasSuffix(before.Value.Bytes(reader.Source()), []byte(scheme)) {
 			continue
 		}
 		if rest := bytes.TrimRight(restOfAddress().Find(line), "?!.,:;_~'"); len(rest) > len("://") {
-			before.Segment.Stop -= len(scheme)
+			start := colon.Start - len(scheme)
+			before.Value = before.Value.WithStop(start)
 			reader.Advance(len(rest))
-			return ast.NewAutoLink(ast.AutoLinkURL, ast.NewTextSegment(text.NewSegment(before.Segment.Stop, colon.Start+len(rest))))
+			address := text.NewSingleLineValue(text.NewIndex(start, colon.Start+len(rest)), text.IdentityDecoder)
+			return ast.NewAutoLink(address, address)
 		}
 	}
 	return nil
@@ -65,11 +67,11 @@ func (unlinker) Transform(document *ast.Document, reader text.Reader, _ parser.C
 	for _, node := range links {
 		switch link := node.(type) {
 		case *ast.AutoLink:
-			if link.AutoLinkType != ast.AutoLinkEmail && !isSafeLink(link.URL(source)) {
-				unwrap(link, "<"+string(link.Label(source)), ">")
+			if !isSafeLink(link.Destination.Bytes(source)) {
+				unwrap(link, "<"+link.Label.Str(source), ">")
 			}
 		case *ast.Link:
-			if !isSafeLink(link.Destination) {
+			if !isSafeLink(link.Destination.Bytes(source)) {
 				unlink(link, source)
 			}
 		}
@@ -77,7 +79,7 @@ func (unlinker) Transform(document *ast.Document, reader text.Reader, _ parser.C
 }
 
 func unlink(link *ast.Link, source []byte) {
-	target := string(link.Destination)
+	target := link.Destination.Str(source)
 	previous, afterText := link.PreviousSibling().(*ast.Text)
 	switch {
 	case target == "" || (afterText && endsInName(previous, source)):
@@ -90,22 +92,16 @@ func unlink(link *ast.Link, source []byte) {
 }
 
 func endsInName(words *ast.Text, source []byte) bool {
-	value := words.Value(source)
+	value := words.Value.Bytes(source)
 	return len(value) > 0 && !words.SoftLineBreak() && util.IsAlphaNumeric(value[len(value)-1])
 }
 
 // unwrap replaces a node with its children, between two pieces of literal text.
 func unwrap(node ast.Node, before, after string) {
 	parent := node.Parent()
-	parent.InsertBefore(parent, node, literal(before))
+	parent.InsertBefore(node, literal(before))
 	for child := node.FirstChild(); child != nil; child = node.FirstChild() {
-		parent.InsertBefore(parent, node, child)
+		parent.InsertBefore(node, child)
 	}
-	parent.ReplaceChild(parent, node, literal(after))
-}
-
-func literal(value string) ast.Node {
-	node := ast.NewString([]byte(value))
-	node.SetRaw(true)
-	return node
+	parent.ReplaceChild(node, literal(after))
 }

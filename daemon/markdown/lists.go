@@ -3,9 +3,9 @@ package markdown
 import (
 	"bytes"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
 )
 
 // numberAttribute holds the number that an item was written with.
@@ -25,9 +25,9 @@ func (listNumberer) Transform(document *ast.Document, reader text.Reader, _ pars
 		if !is || !entering || !list.IsOrdered() || number(list.FirstChild()) == number(list.LastChild()) {
 			return ast.WalkContinue, nil
 		}
-		for item := list.FirstChild(); item != nil; item = item.NextSibling() {
+		for item := range list.Children() {
 			if written := number(item); written != "" {
-				item.SetAttributeString(numberAttribute, written)
+				item.SetAttribute(numberAttribute, text.NewMultiLineValue(written, text.IdentityDecoder))
 			}
 		}
 		return ast.WalkContinue, nil

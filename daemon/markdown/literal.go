@@ -5,16 +5,16 @@ import (
 	"regexp"
 	"sync"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
 )
 
 // longestPath is how far to look around a backslash.
 const longestPath = 260
 
 var (
-	drive = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\b[A-Za-z]:|%\w+%|(?:^|\s)(?:\.\.?|~))\\`) })
+	drive = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\b[A-Za-z]:|%\w+%|(?:^|[\s("'=])(?:\.\.?|~))\\`) })
 	// A backslash before a letter escapes nothing, so it separates folders.
 	separator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[\pL\pN]`) })
 	dunder    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^__[A-Za-z]\w*?__`) })
@@ -46,7 +46,12 @@ func (literalParser) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast
 		return nil
 	}
 	reader.Advance(length)
-	return ast.NewRawTextSegment(segment.WithStop(segment.Start + length))
+	return literal(string(ahead[:length]))
+}
+
+// literal is text in which no backslash or entity means anything.
+func literal(value string) ast.Node {
+	return ast.NewText(text.NewSingleLineValue(value, text.IdentityDecoder))
 }
 
 // pathLength measures the rest of a Windows path from the backslash at source[at]; 0 if it is in none.

@@ -5,21 +5,22 @@
 package markdown
 
 import (
-	"bytes"
 	"strings"
 	"sync"
 	"unicode"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/util"
 
 	"traybridge/internal/question"
 )
 
 var sharedParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(
+	return parser.New(
+		parser.WithDefaultParsers(false),
+		parser.WithExtensions(extension.NewTaskListItemParser(), extension.NewStrikethroughParser()),
 		parser.WithBlockParsers(
 			util.Prioritized(parser.NewSetextHeadingParser(), 100),
 			util.Prioritized(parser.NewThematicBreakParser(), 200),
@@ -32,21 +33,18 @@ var sharedParser = sync.OnceValue(func() parser.Parser {
 			util.Prioritized(parser.NewParagraphParser(), 1000),
 		),
 		parser.WithInlineParsers(
-			util.Prioritized(inlineGuard{}, 0),
-			util.Prioritized(extension.NewTaskCheckBoxParser(), 10),
-			util.Prioritized(literalParser{}, 50),
-			util.Prioritized(parser.NewCodeSpanParser(), 100),
+			util.Prioritized[parser.InlineParser](inlineGuard{}, -1),
+			util.Prioritized[parser.InlineParser](literalParser{}, 50),
+			util.Prioritized[parser.InlineParser](cellCodeParser{parser.NewCodeSpanParser()}, 100),
 			util.Prioritized(parser.NewLinkParser(), 200),
 			util.Prioritized(parser.NewAutoLinkParser(), 300),
-			util.Prioritized(starParser{parser.NewEmphasisParser()}, 500),
-			util.Prioritized(extension.NewStrikethroughParser(), 500),
-			util.Prioritized(bareLinkParser{}, 999),
+			util.Prioritized[parser.InlineParser](starParser{parser.NewEmphasisParser()}, 500),
+			util.Prioritized[parser.InlineParser](bareLinkParser{}, 999),
 		),
-		parser.WithParagraphTransformers(util.Prioritized(wholeTables{extension.NewTableParagraphTransformer()}, 200)),
+		parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](wholeTables{}, 200)),
 		parser.WithASTTransformers(
-			util.Prioritized(extension.NewTableASTTransformer(), 0),
-			util.Prioritized(unlinker{}, 100),
-			util.Prioritized(listNumberer{}, 200),
+			util.Prioritized[parser.ASTTransformer](unlinker{}, 100),
+			util.Prioritized[parser.ASTTransformer](listNumberer{}, 200),
 		),
 	)
 })
@@ -62,10 +60,10 @@ func Images(source string) []string {
 	if !strings.Contains(source, "![") {
 		return nil
 	}
-	document, _ := parse(source)
+	document, text := parse(source)
 	var addresses []string
 	for _, image := range imagesOf(document) {
-		addresses = append(addresses, imageAddress(image))
+		addresses = append(addresses, imageAddress(image, text))
 	}
 	return addresses
 }
@@ -85,15 +83,11 @@ func imagesOf(document ast.Node) (images []*ast.Image) {
 	return images
 }
 
-func imageAddress(image *ast.Image) string {
-	if isWindowsPath(image.Destination) {
-		return string(image.Destination)
+func imageAddress(image *ast.Image, source []byte) string {
+	if written := image.Destination.Bytes(source); isWindowsPath(written) {
+		return string(written)
 	}
-	return string(unescape(image.Destination))
-}
-
-func unescape(text []byte) []byte {
-	return util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(text)))
+	return strings.Clone(image.Destination.Value(source)) // the value would keep all of source in memory
 }
 
 // visible replaces the characters that would hide or reorder the text around them.
@@ -107,10 +101,9 @@ func visible(text string) string {
 }
 
 // caption is a fence's label, unless that only names a language. Editors put the file's name there.
-func caption(block ast.Node, source []byte) string {
-	fenced, is := block.(*ast.FencedCodeBlock)
-	if !is || fenced.Info == nil || !bytes.ContainsAny(fenced.Info.Value(source), " \t:./\\") {
-		return ""
+func caption(block *ast.CodeBlock, source []byte) string {
+	if label := block.Info.Str(source); strings.ContainsAny(label, " \t:./\\") {
+		return label
 	}
-	return string(fenced.Info.Value(source))
+	return ""
 }

@@ -24,7 +24,7 @@ func TestProgrammersTextSurvives(t *testing.T) {
 		`1~2 or 3~4`, `handlers[name](event)`, `[WARNING]: irreversible`, `R&D_new and sam's app`, `<javascript:alert(1)>`,
 		`delete src/**/*.ts and lib/**/*.js`, `rm -rf */node_modules and out/*`, `**/*.go, **/*.md`, `**/node_modules or dist/**`,
 		`"*.go", "*.md"`, `COUNT(*) over COUNT(*)`, `2*3*4 and 2**3**4`, `a*b + c*d`, `f(*args) in build/*`, `__proto__ and __init_subclass__`,
-		`see http://localhost:3000/a_b_?x=1&copy=2.`, `http:// alone`,
+		`see http://localhost:3000/a_b_?x=1&copy=2.`, `http:// alone`, `(~\.config) or "..\.git"`,
 	} {
 		if got := shown(source); got != source {
 			t.Errorf("HTML of %q shows %q", source, got)
@@ -44,26 +44,33 @@ func TestHTML(t *testing.T) {
 		"| a |\n|-|\n| int | null |":                    "| int | null |</p>",
 		"*so* (*very*) ***much*** *`x`* 很*好*":           "<em>so</em> (<em>very</em>) <em><strong>much</strong></em> <em><code>x</code></em> 很<em>好</em>",
 		"**/health** **.env** **src/**/a.ts** **out/**": "<strong>/health</strong> <strong>.env</strong> <strong>src/**/a.ts</strong> <strong>out/</strong>",
-		"2. a\n5. b":                      `<li value="5">b`,
-		"1. a\n1. b":                      "<li>b",
-		"打开http://localhost:3000查看":       `>http://localhost:3000</a>查看`,
-		"(**https://a.example/b_(c)**).":  `>https://a.example/b_(c)</a></strong>).`,
-		"react@18.2.0 git@a.example:b":    "<p>react@18.2.0 git@a.example:b</p>",
-		"```go title=<a.go>\nx\n```":      `<span class="md-caption">go title=&lt;a.go&gt;</span>`,
-		"`a\u202eb\x1b` &#x2066;":         "<code>a\ufffdb␛</code> \ufffd",
-		"- [x] done":                      `<input checked="" disabled="" type="checkbox"> done`,
-		"one\r\ntwo":                      "one<br>\ntwo",
-		`\*plain\* my\_name`:              "*plain* my_name",
-		`**C:\dir\** ~~old~~`:             `<strong>C:\dir\</strong> <del>old</del>`,
-		"**注意：**这里":                       "<strong>注意：</strong>这里",
-		"```go\nfunc f() {}\n```":         `<span class="hl-keyword">func</span>`,
-		"```1:2:src/a.py\nimport x\n```":  `<span class="hl-keyword">import</span>`,
-		"```diff\n--- note\n+b\n+c\n```":  "<span class=\"diff-removed\">--- note\n</span><span class=\"diff-added\">+b\n+c\n</span>",
-		"```diff\n--- a\n+++ b\n```":      "<span class=\"diff-file\">--- a\n+++ b\n</span>",
-		"[docs](https://example.com/a&b)": `<a href="https://example.com/a&amp;b"`,
-		"[x](javascript:alert(1))":        "<p>x (javascript:alert(1))</p>",
-		"[main.go](src/main.go)":          "<p>main.go (src/main.go)</p>",
-		"![a](x.png) ![<b>](y.png)":       `<span class="md-image" data-image="1">&lt;b&gt;</span>`,
+		"above\na | b\n:-: | :-\n1":                     "<p>above</p>\n<table>\n<thead>\n<tr>\n<th align=\"center\">a</th>\n<th align=\"left\">b</th>",
+		"a | b\n--|--\n1":                               "<td>1</td>\n<td></td>",
+		"a\n|-|\nx \\|":                                 "<td>x |</td>",
+		"script:\n    - |":                              "<p>script:<br>\n- |</p>",
+		"~1 &amp; \\* [x]":                              "~1 &amp; * [x]",
+		"https://a.example/?a&lt;b":                     `href="https://a.example/?a&amp;lt;b"`,
+		"<sam@a.example>":                               `href="mailto:sam@a.example"`,
+		"2. a\n5. b":                                    `<li value="5">b`,
+		"1. a\n1. b":                                    "<li>b",
+		"打开http://localhost:3000查看":                     `>http://localhost:3000</a>查看`,
+		"(**https://a.example/b_(c)**).":                `>https://a.example/b_(c)</a></strong>).`,
+		"react@18.2.0 git@a.example:b":                  "<p>react@18.2.0 git@a.example:b</p>",
+		"```go title=<a.go>\nx\n```":                    `<span class="md-caption">go title=&lt;a.go&gt;</span>`,
+		"`a\u202eb\x1b` &#x2066;":                       "<code>a\ufffdb␛</code> \ufffd",
+		"- [x] done":                                    `<input checked="" disabled="" type="checkbox"> done`,
+		"one\r\ntwo":                                    "one<br>\ntwo",
+		`\*plain\* my\_name`:                            "*plain* my_name",
+		`**C:\dir\** ~~old~~`:                           `<strong>C:\dir\</strong> <del>old</del>`,
+		"**注意：**这里":                                     "<strong>注意：</strong>这里",
+		"```go\nfunc f() {}\n```":                       `<span class="hl-keyword">func</span>`,
+		"```1:2:src/a.py\nimport x\n```":                `<span class="hl-keyword">import</span>`,
+		"```diff\n--- note\n+b\n+c\n```":                "<span class=\"diff-removed\">--- note\n</span><span class=\"diff-added\">+b\n+c\n</span>",
+		"```diff\n--- a\n+++ b\n```":                    "<span class=\"diff-file\">--- a\n+++ b\n</span>",
+		"[docs](https://example.com/a&b)":               `<a href="https://example.com/a&amp;b"`,
+		"[x](javascript:alert(1))":                      "<p>x (javascript:alert(1))</p>",
+		"[main.go](src/main.go)":                        "<p>main.go (src/main.go)</p>",
+		"![a](x.png) ![<b>](y.png)":                     `<span class="md-image" data-image="1">&lt;b&gt;</span>`,
 	} {
 		if got := HTML(source, Options{}); !strings.Contains(got, want) {
 			t.Errorf("HTML(%q) = %q, want it to hold %q", source, got, want)
@@ -78,6 +85,9 @@ func TestPlain(t *testing.T) {
 		"> quote\n\nsh:a.sh\n    rm x\n\na | b\n1 | 2\n\n[shot]"
 	if got := Plain(source); got != want {
 		t.Errorf("got  %q\nwant %q", got, want)
+	}
+	if got := Plain("1. [ ] run `cd a\nrm b`"); got != "1. ☐ run cd a\n   rm b" {
+		t.Errorf("a task with code over two lines: %q", got)
 	}
 	if got := Excerpt(source, 17); got != "Title · Some bold…" {
 		t.Errorf("Excerpt = %q", got)

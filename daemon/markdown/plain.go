@@ -7,8 +7,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/yuin/goldmark/ast"
-	extra "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	extra "github.com/yuin/goldmark/v2/extension/ast"
 
 	"traybridge/internal/question"
 )
@@ -52,7 +53,7 @@ func OneLine(plain string, limit int) string {
 
 func childBlocks(parent ast.Node, source []byte, gap string) string {
 	var blocks []string
-	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
+	for child := range parent.Children() {
 		blocks = append(blocks, blockText(child, source))
 	}
 	return strings.Join(blocks, gap)
@@ -60,8 +61,8 @@ func childBlocks(parent ast.Node, source []byte, gap string) string {
 
 func blockText(node ast.Node, source []byte) string {
 	switch block := node.(type) {
-	case *ast.CodeBlock, *ast.FencedCodeBlock:
-		code := indent(strings.TrimRight(string(block.Lines().Value(source)), "\n"), "    ", "    ")
+	case *ast.CodeBlock:
+		code := indent(strings.TrimRight(block.Value.Str(source), "\n"), "    ", "    ")
 		return strings.TrimPrefix(caption(block, source)+"\n"+code, "\n")
 	case *ast.Blockquote:
 		return indent(childBlocks(block, source, "\n\n"), "> ", "> ")
@@ -69,7 +70,7 @@ func blockText(node ast.Node, source []byte) string {
 		return listText(block, source)
 	case *ast.ThematicBreak:
 		return "———"
-	case *extra.Table:
+	case *extra.Table, *extra.TableBody:
 		return childBlocks(block, source, "\n")
 	case *extra.TableHeader, *extra.TableRow:
 		return childBlocks(block, source, " | ")
@@ -80,28 +81,27 @@ func blockText(node ast.Node, source []byte) string {
 
 func listText(list *ast.List, source []byte) string {
 	var items []string
-	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
-		marker := "• "
-		if list.IsOrdered() {
-			number, written := item.AttributeString(numberAttribute)
-			if !written {
-				number = list.Start + len(items)
-			}
-			marker = fmt.Sprint(number, ". ")
-		} else if isTask(item) {
-			marker = ""
+	for item := range list.Children() {
+		marker := checkBox(item)
+		if number, written := item.Attribute(numberAttribute); written {
+			marker = number.Str(source) + ". " + marker
+		} else if list.IsOrdered() {
+			marker = fmt.Sprint(list.Start+len(items), ". ", marker)
 		}
-		items = append(items, indent(childBlocks(item, source, "\n"), marker, "   "))
+		items = append(items, indent(childBlocks(item, source, "\n"), cmp.Or(marker, "• "), "   "))
 	}
 	return strings.Join(items, "\n")
 }
 
-func isTask(item ast.Node) bool {
-	if !item.HasChildren() {
-		return false
+func checkBox(item ast.Node) string {
+	switch status, _ := extension.TaskStatusOf(item); status {
+	case extension.TaskStatusCompleted:
+		return "☑ "
+	case extension.TaskStatusActive:
+		return "☐ "
+	default:
+		return ""
 	}
-	_, is := item.FirstChild().FirstChild().(*extra.TaskCheckBox)
-	return is
 }
 
 func indent(text, first, others string) string {
@@ -110,7 +110,7 @@ func indent(text, first, others string) string {
 
 func inlineText(parent ast.Node, source []byte) string {
 	var out strings.Builder
-	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
+	for child := range parent.Children() {
 		out.WriteString(spanText(child, source))
 	}
 	return out.String()
@@ -119,20 +119,19 @@ func inlineText(parent ast.Node, source []byte) string {
 func spanText(node ast.Node, source []byte) string {
 	switch span := node.(type) {
 	case *ast.Text:
-		value := span.Value(source)
-		if !span.IsRaw() {
-			value = unescape(value)
-		}
 		if span.SoftLineBreak() || span.HardLineBreak() {
-			return string(value) + "\n"
+			return span.Value.Value(source) + "\n"
 		}
-		return string(value)
-	case *ast.String:
-		return string(span.Value)
+		return span.Value.Value(source)
+	case *ast.CodeSpan:
+		if written := span.Value.Str(source); strings.Contains(written, "\n") {
+			return written // two commands must not read as one
+		}
+		return span.Value.Value(source)
 	case *ast.AutoLink:
-		return string(span.Label(source))
+		return span.Label.Value(source)
 	case *ast.Link:
-		label, address := inlineText(span, source), string(unescape(span.Destination))
+		label, address := inlineText(span, source), span.Destination.Value(source)
 		if label == address {
 			return label
 		}
@@ -142,16 +141,11 @@ func spanText(node ast.Node, source []byte) string {
 	case *extra.Strikethrough:
 		// Without its marks, struck text would say the opposite of what was meant.
 		return "~~" + inlineText(span, source) + "~~"
-	case *extra.TaskCheckBox:
-		if span.IsChecked {
-			return "☑ "
-		}
-		return "☐ "
 	default:
 		return inlineText(span, source)
 	}
 }
 
 func imageName(image *ast.Image, source []byte) string {
-	return cmp.Or(inlineText(image, source), question.Excerpt(imageAddress(image), 80))
+	return cmp.Or(inlineText(image, source), question.Excerpt(imageAddress(image, source), 80))
 }

@@ -7,10 +7,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 // boldPath is the rest of **/health**, which starts as the pattern **/node_modules does.
@@ -21,7 +21,7 @@ var boldPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(
 type starParser struct{ parser.InlineParser }
 
 func (s starParser) Parse(parent ast.Node, reader text.Reader, context parser.Context) ast.Node {
-	before := reader.PrecendingCharacter()
+	before := reader.PrecedingCharacter()
 	node := s.InlineParser.Parse(parent, reader, context)
 	stars, is := node.(*parser.Delimiter)
 	if !is || stars.Char != '*' {
