@@ -2,7 +2,6 @@ package tray
 
 import (
 	"image"
-	"image/color"
 	"strings"
 
 	"fyne.io/systray"
@@ -52,17 +51,4 @@ func detach() {
 
 func escapeLabel(label string) string { return strings.ReplaceAll(label, "_", "__") }
 
-// setIcon rounds every pixel to clear or solid, because the library garbles the
-// colour of those between. The panel smooths the edges as it scales the icon down.
-func setIcon(picture image.Image) {
-	solid := image.NewNRGBA(picture.Bounds())
-	for y := range solid.Rect.Dy() {
-		for x := range solid.Rect.Dx() {
-			if pixel := color.NRGBAModel.Convert(picture.At(x, y)).(color.NRGBA); pixel.A >= 0x80 {
-				pixel.A = 0xff
-				solid.SetNRGBA(x, y, pixel)
-			}
-		}
-	}
-	systray.SetIcon(icons.Encode(solid))
-}
+func setIcon(picture image.Image) { systray.SetIcon(icons.Encode(picture)) }

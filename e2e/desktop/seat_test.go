@@ -51,10 +51,10 @@ func newApp(t testing.TB, environment ...string) *harness.App {
 	return app
 }
 
-// excuseTrayLibrary drops a race log that holds only the library's own two races with
-// a panel that reads: on its menu's revision number, and on the icon's pixels.
+// excuseTrayLibrary drops a race log that holds only the library's own race with
+// a panel that reads the icon's pixels.
 func excuseTrayLibrary(app *harness.App) {
-	known := regexp.MustCompile(`(?m)by goroutine \d+:\n\s+fyne\.io/systray\.(\(\*tray\)\.GetLayout|argbForImage)\(\)$`)
+	known := regexp.MustCompile(`(?m)by goroutine \d+:\n\s+fyne\.io/systray\.argbForImage\(\)$`)
 	logs, _ := filepath.Glob(filepath.Join(app.Home, "race.*"))
 	for _, path := range logs {
 		log, _ := os.ReadFile(path)

@@ -83,9 +83,9 @@ func TestIconsAndTemporaryImages(t *testing.T) {
 		harness.Eventually(t, what, func() bool { return tray.Pixel(x, y) == argb })
 	}
 	shows("our icon", 32, 8, [4]byte{0xff, 0x3b, 0x6c, 0xf0})
-	red := s.picture("red.png", color.NRGBA{R: 0xff, A: 0xff})
+	red := s.picture("red.png", color.NRGBA{R: 0xff, A: 0x80})
 	s.Run("config", "set", "icon", red)
-	shows("the custom icon", 32, 8, [4]byte{0xff, 0xff, 0, 0})
+	shows("the custom icon, half clear", 32, 8, [4]byte{0x80, 0xff, 0, 0})
 
 	s.Env = append(s.Env, "INTERACTIVE_FEEDBACK_ICON="+s.picture("green.png", color.NRGBA{G: 0xff, A: 0xff}))
 	call := s.Shim("Cursor").Ask("Which?")
