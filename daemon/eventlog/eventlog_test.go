@@ -13,7 +13,7 @@ import (
 var noon = time.Date(2026, 3, 4, 12, 0, 5, 0, time.Local)
 
 func asked(summary string, at time.Time) *question.Question {
-	return &question.Question{Asked: question.Asked{Request: question.Request{Summary: summary}, AskedAt: at}}
+	return &question.Question{Summary: summary, AskedAt: at}
 }
 
 func ended(open *question.Question, status question.Status, text string) *question.Question {

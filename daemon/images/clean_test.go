@@ -32,7 +32,7 @@ func reply(t *testing.T, l *Library, old time.Duration) question.Reply {
 }
 
 func answered(reply question.Reply, handedOver bool) *question.Question {
-	return &question.Question{State: question.State{Outcome: &question.Outcome{Reply: reply, At: time.Now()}, HandedOver: handedOver}}
+	return &question.Question{Outcome: &question.Outcome{Reply: reply, At: time.Now()}, HandedOver: handedOver}
 }
 
 func TestCleaningTakesOnlyWhatNobodyNeeds(t *testing.T) {

@@ -45,7 +45,7 @@ type api struct {
 
 func newAPI(t *testing.T, request question.Request, settings string) api {
 	request.ID = "q"
-	a := api{asked: &question.Question{Asked: question.Asked{Request: request}}, mux: http.NewServeMux()}
+	a := api{asked: &question.Question{Request: request}, mux: http.NewServeMux()}
 	a.Routes = &Routes{Library: newLibrary(t), Queue: &book{a.asked}, Settings: config.Open(writeFile(t, filepath.Join(t.TempDir(), "config.yaml"), []byte(settings)))}
 	t.Cleanup(a.Settings.Close)
 	a.Mount(a.mux.Handle)

@@ -47,7 +47,7 @@ func newAnnouncer(settings *config.Settings) (*announcer, *board) {
 
 func asked(id string) *question.Question {
 	request := question.Request{ID: id, Summary: "**Ship** it?\x00", Project: "/src/R&D_new", Client: "Cursor"}
-	return &question.Question{Asked: question.Asked{Request: request, AskedAt: time.Now()}}
+	return &question.Question{Request: request, AskedAt: time.Now()}
 }
 
 func TestANotificationLastsAsLongAsItsQuestion(t *testing.T) {

@@ -41,8 +41,8 @@ func (b *batch) add(request question.Request, ttl time.Duration) (*question.Ques
 
 	at := time.Now()
 	asked := &question.Question{
-		Asked: question.Asked{Request: request, Key: rand.Text(), AskedAt: at, ExpiresAt: at.Add(ttl)},
-		State: question.State{Agent: question.Attending, AgentSince: at},
+		Request: request, Key: rand.Text(), AskedAt: at, ExpiresAt: at.Add(ttl),
+		Agent: question.Attending, AgentSince: at,
 	}
 	for _, old := range replaced {
 		asked.Draft = asked.Draft.WithWords(old.Draft)

@@ -255,7 +255,7 @@ func TestStatusSaysWhatKeepsAPhoneOut(t *testing.T) {
 		if host == "" {
 			bound.IP = net.IPv6unspecified
 		}
-		status := describe(&listener{binding: binding{address: c.listen}, bound: bound, key: rand.Text()}, c.public, func() string { return c.guess })
+		status := describe(&listener{address: c.listen, bound: bound, key: rand.Text()}, c.public, func() string { return c.guess })
 		if status.URL != c.url || strings.Join(adviceOf(status), " ") != c.advice {
 			t.Errorf("%+v gave %s and %q", c, status.URL, adviceOf(status))
 		}

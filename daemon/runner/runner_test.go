@@ -32,7 +32,7 @@ func withProject(t *testing.T, command string) (*Runner, string) {
 
 func arrive(r *Runner, request question.Request) *question.Question {
 	request.ID = question.NewID()
-	asked := &question.Question{Asked: question.Asked{Request: request}}
+	asked := &question.Question{Request: request}
 	r.Observe(nil, asked)
 	return asked
 }
@@ -61,7 +61,7 @@ func TestOnlyALocalQuestionOfTheProjectRunsAnything(t *testing.T) {
 	}
 	arrive(r, question.Request{Project: filepath.Dir(project)})
 	r.Observe(nil, &question.Question{
-		Asked: question.Asked{Request: question.Request{Project: project}}, Countdown: &question.Countdown{Instant: true},
+		Project: project, Countdown: &question.Countdown{Instant: true},
 	})
 	if runs := r.Runs(); len(runs) > 0 {
 		t.Errorf("%+v", runs)

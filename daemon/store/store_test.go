@@ -43,7 +43,7 @@ func openWith(t testing.TB, questions ...*question.Question) *Store {
 
 func numbered(n int, summary, reply string) *question.Question {
 	at := start.Add(time.Duration(n) * time.Minute)
-	q := &question.Question{Asked: question.Asked{Request: question.Request{ID: fmt.Sprint("q", n), Summary: summary, Asker: "shim"}, AskedAt: at}}
+	q := &question.Question{ID: fmt.Sprint("q", n), Summary: summary, Asker: "shim", AskedAt: at}
 	if reply != "" {
 		q.Outcome = &question.Outcome{Status: question.Answered, Reply: question.Reply{Text: reply}, At: at}
 	}
@@ -66,16 +66,15 @@ func everyField() []*question.Question {
 		Attachments: []question.Attachment{{Name: "shot.png", Path: "/data/shot.png", Size: 3, Width: 4, Height: 5}},
 	}
 	open := question.Question{
-		Asked: question.Asked{Key: "KEY", AskedAt: start, ExpiresAt: start.Add(ttl), Request: question.Request{
-			ID: "open", Source: question.Polled, Summary: "Which *store*?", Images: []string{"a.png"}, Project: "/srv/shop",
-			Client: "Cursor", Asker: "shim", Conversation: "chat", Remote: true, TTL: &ttl, Fallback: "Nobody answered.",
-			Overrides: question.Overrides{Icon: "/icon.png", RemoteImageTimeout: time.Second, RemoteImageMaxBytes: 9},
-			Groups: []question.Group{
-				{Predefined: true, Options: []question.Option{{Label: "Yes"}}},
-				{Title: "Store", Options: []question.Option{{Key: "A", Label: "SQLite", Description: "No server"}}},
-			},
-		}},
-		State: question.State{Agent: question.Parked, AgentSince: start, Waits: 2, Draft: reply},
+		Key: "KEY", AskedAt: start, ExpiresAt: start.Add(ttl),
+		ID: "open", Source: question.Polled, Summary: "Which *store*?", Images: []string{"a.png"}, Project: "/srv/shop",
+		Client: "Cursor", Asker: "shim", Conversation: "chat", Remote: true, TTL: &ttl, Fallback: "Nobody answered.",
+		Overrides: question.Overrides{Icon: "/icon.png", RemoteImageTimeout: time.Second, RemoteImageMaxBytes: 9},
+		Groups: []question.Group{
+			{Predefined: true, Options: []question.Option{{Label: "Yes"}}},
+			{Title: "Store", Options: []question.Option{{Key: "A", Label: "SQLite", Description: "No server"}}},
+		},
+		Agent: question.Parked, AgentSince: start, Waits: 2, Draft: reply,
 	}
 	ended := open
 	ended.ID, ended.HandedOver, ended.Late, ended.Successor = "ended", true, []question.Reply{{Text: "late"}}, "open"

@@ -56,13 +56,13 @@ func (t *tray) view() view {
 	shown.tooltip = "traybridge: " + heading
 
 	inbox := func(label, target string) item {
-		return item{look: look{label: label}, click: func() error { return t.OpenInbox(target) }}
+		return item{label: label, click: func() error { return t.OpenInbox(target) }}
 	}
 	more := inbox(language.T("tray.more", "count", max(0, len(open)-questionSlots)), "")
 	more.hidden = len(open) <= questionSlots
 	line := item{separator: true}
 
-	shown.items = append([]item{{look: look{label: heading}}}, t.questions(open, language)...)
+	shown.items = append([]item{{label: heading}}, t.questions(open, language)...)
 	shown.items = append(shown.items, more, line,
 		inbox(language.T("popup.inbox"), ""),
 		inbox(language.T("tray.history"), "history"),
@@ -74,7 +74,7 @@ func (t *tray) view() view {
 		t.languages(settings.Language, language),
 		t.images(language),
 		line,
-		item{look: look{label: language.T("tray.quit")}, click: func() error { t.Quit(); return nil }},
+		item{label: language.T("tray.quit"), click: func() error { t.Quit(); return nil }},
 	)
 	return shown
 }
@@ -97,17 +97,17 @@ func (t *tray) questions(open []*question.Question, language i18n.Language) []it
 }
 
 func checkBox(label string, state Switch) item {
-	return item{look: look{label: label, checked: state.Get()}, checkBox: true, click: func() error { return state.Set(!state.Get()) }}
+	return item{label: label, checked: state.Get(), checkBox: true, click: func() error { return state.Set(!state.Get()) }}
 }
 
 func (t *tray) languages(chosen string, language i18n.Language) item {
 	choice := func(label, value string) item {
 		return item{
-			look: look{label: label, checked: value == chosen}, checkBox: true,
+			label: label, checked: value == chosen, checkBox: true,
 			click: func() error { return t.Settings.Set("language", value, "") },
 		}
 	}
-	menu := item{look: look{label: language.T("tray.language")}, children: []item{choice(language.T("tray.language.auto"), "auto")}}
+	menu := item{label: language.T("tray.language"), children: []item{choice(language.T("tray.language.auto"), "auto")}}
 	// Each is named in itself, so that anyone can find their own.
 	names := map[i18n.Language]string{i18n.English: "English", i18n.Simplified: "简体中文", i18n.Traditional: "繁體中文"}
 	for _, each := range i18n.Languages {
@@ -128,7 +128,7 @@ func (t *tray) images(language i18n.Language) item {
 		t.imageCount, t.imageSize = t.Images.Usage()
 	}
 	clean := func(label string, days int) item {
-		return item{look: look{label: label}, click: func() error {
+		return item{label: label, click: func() error {
 			report, err := t.Images.Clean(days)
 			if err == nil {
 				t.Notice("traybridge", report, report)
@@ -136,8 +136,8 @@ func (t *tray) images(language i18n.Language) item {
 			return err
 		}}
 	}
-	return item{look: look{label: language.T("tray.images", "n", t.imageCount, "size", t.imageSize)}, children: []item{
-		{look: look{label: language.T("tray.images.delete")}},
+	return item{label: language.T("tray.images", "n", t.imageCount, "size", t.imageSize), children: []item{
+		{label: language.T("tray.images.delete")},
 		clean(language.T("tray.images.old", "days", oldImageDays), oldImageDays),
 		clean(language.T("tray.images.all"), 0),
 	}}

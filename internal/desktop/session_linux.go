@@ -37,13 +37,13 @@ func waylandAnswers(getenv func(string) string) bool {
 }
 
 func x11Answers(display string) bool {
-	colon := strings.LastIndexByte(display, ':')
-	digits, _, _ := strings.Cut(display[colon+1:], ".")
+	host, screen, _ := strings.CutLast(display, ":")
+	digits, _, _ := strings.Cut(screen, ".")
 	number, err := strconv.Atoi(digits)
-	if colon < 0 || err != nil {
+	if err != nil {
 		return false
 	}
-	if host := display[:colon]; host != "" && host != "unix" {
+	if host != "" && host != "unix" {
 		const firstPort = 6000
 		return answers("tcp", net.JoinHostPort(host, strconv.Itoa(firstPort+number)))
 	}

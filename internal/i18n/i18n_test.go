@@ -81,7 +81,7 @@ func TestCodeAndCatalogueAgree(t *testing.T) {
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(messages)) {
-		stem := key[:strings.LastIndex(key, ".")]
+		stem, _, _ := strings.CutLast(key, ".")
 		if !whole[key] && !whole[stem] && !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) }) {
 			t.Errorf("%s is defined but not used", key)
 		}
