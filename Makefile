@@ -20,8 +20,20 @@ tools:
 test: tools
 	go test -race -count=1 -timeout 14m ./... $(TESTFLAGS)
 
-lint: tools node_modules
-	golangci-lint run ./...
+# Built here, because it cannot read code for a newer Go than the one that built it.
+LINTER_VERSION = v2.16.0
+LINTER = .tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
+
+$(LINTER):
+	CGO_ENABLED=0 GOBIN=$(CURDIR)/$(@D) go install -ldflags='-s -w' -gcflags=all=-dwarf=false github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
+
+# e2e has no file for Windows or macOS, and its libraries are slow to check.
+PORTABLE = ./cmd/... ./config/... ./daemon/... ./dialogs/... ./internal/... ./packaging/...
+
+lint: $(LINTER) node_modules
+	$(LINTER) run ./...
+	GOOS=windows CGO_ENABLED=0 $(LINTER) run $(PORTABLE)
+	GOOS=darwin CGO_ENABLED=0 $(LINTER) run $(PORTABLE)
 	npm run --silent lint
 
 node_modules: package-lock.json

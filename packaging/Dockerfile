@@ -1,6 +1,6 @@
 # traybridge as a server for remote agents. Build from the repository's root:
 #   docker build -f packaging/Dockerfile -t traybridge .
-FROM --platform=$BUILDPLATFORM golang:1.26-alpine AS build
+FROM --platform=$BUILDPLATFORM golang:1.27-alpine AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download

@@ -1,6 +1,6 @@
 .PHONY: conformance docker-check docker-image
 
-# Needs Node 22 or later, and fetches the suite from npm.
+# Fetches the suite from npm.
 conformance:
 	go test -tags conformance -count=1 -v -run TestConformance ./e2e/remote
 

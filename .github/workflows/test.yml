@@ -15,7 +15,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     container:
-      image: golang:1.26-bookworm
+      image: golang:1.27-bookworm
       options: --init --shm-size=1g
     steps:
       - uses: actions/checkout@v5
@@ -23,7 +23,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v5
         with:
-          node-version: 22
+          node-version: 26
       - uses: mamba-org/setup-micromamba@v2
       - name: Let go build read the checkout, which another user owns
         run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
@@ -46,7 +46,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version: "1.26"
+          go-version: "1.27"
       - run: go vet ./...
       - run: go list ./... | grep -v /e2e | xargs go test
       - run: go install ./cmd/...

@@ -14,7 +14,7 @@ rm -rf "$app"
 mkdir -p "$app/Contents/MacOS" "$app/Contents/Resources" "$work/traybridge.iconset"
 
 for arch in arm64 amd64; do
-	CGO_ENABLED=1 GOOS=darwin GOARCH=$arch MACOSX_DEPLOYMENT_TARGET=12.0 go build -trimpath \
+	CGO_ENABLED=1 GOOS=darwin GOARCH=$arch MACOSX_DEPLOYMENT_TARGET=13.0 go build -trimpath \
 		-ldflags "-s -w -X traybridge/internal/version.Version=$version" -o "$work/$arch/" ./cmd/...
 done
 for program in traybridge mcp-shim; do
