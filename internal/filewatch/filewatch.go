@@ -68,7 +68,10 @@ func (w *Watcher) run() {
 			if slices.Contains(w.names, filepath.Clean(event.Name)) {
 				due, waited = time.After(settle), false
 			}
-		case <-w.events.Errors: // events were dropped
+		case _, open := <-w.events.Errors: // whatever the error, events may have been dropped
+			if !open {
+				return
+			}
 			due = time.After(settle)
 		case <-due:
 			w.follow()
