@@ -5,7 +5,7 @@ set -eu
 umask 022
 
 # Run by version, so that its many dependencies stay out of go.mod.
-nfpm=github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.49.2
+nfpm=github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.49.1
 
 version=$1
 shift
