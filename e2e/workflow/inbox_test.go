@@ -116,6 +116,23 @@ func TestEditingQuickReplies(t *testing.T) {
 	equal(t, app.Run("config", "get", "visible_buttons"), "[]\n")
 }
 
+func TestARedrawOfQuickRepliesLeavesThePageWhereItIs(t *testing.T) {
+	app := harness.New(t)
+	page := showSettings(app)
+	const gripInView = `((grip) => grip.matches('.quick-grip') && grip.getBoundingClientRect().top > 0)(document.activeElement)`
+	page.Click(".quick-grip", "Looks good")
+	page.Centre(".settings-file")
+
+	app.Run("config", "set", "quick_replies", "[needs_adjustment, looks_good]")
+	waitForLabels(page, ".quick-label", "Needs adjustment;Looks good;")
+	if page.Eval(gripInView) == true {
+		t.Error("the page jumped back to the list")
+	}
+	page.Press("ArrowUp")
+	waitForLabels(page, ".quick-label", "Looks good;Needs adjustment;")
+	page.Until(gripInView)
+}
+
 func TestTypingStopsTheCountdown(t *testing.T) {
 	app := harness.New(t)
 	write(t, besideConfig(app, oneShotFile), "600|<i>go on</i>\n")

@@ -45,7 +45,7 @@ export function settingRow(field, project) {
   const label = messageOr(`setting.${key}`, key);
   const error = h('p', { class: 'error', id: `error-${key}`, role: 'alert' });
   const origin = h('span', { class: 'badge' });
-  const reset = iconButton('undo', t(project ? 'settings.inherit' : 'settings.reset', { name: label }), () => save(undefined).then(() => control.focus()));
+  const reset = iconButton('undo', t(project ? 'settings.inherit' : 'settings.reset', { name: label }), () => save(undefined).then(() => control.focus({ preventScroll: true })));
   const isSwitch = field.kind === 'bool';
   /** What is typed stays until it has been saved, whatever else changes meanwhile. */
   let editing = false;

@@ -60,7 +60,7 @@ export function mountQuickReplyEditor(element, { project, onChange }) {
     rows = next;
     const focused = list.contains(document.activeElement) && document.activeElement?.getAttribute('data-control');
     list.replaceChildren(...rows.map(drawRow));
-    if (focused) /** @type {HTMLElement | null} */ (list.querySelector(`[data-control="${CSS.escape(focused)}"]`))?.focus();
+    if (focused) /** @type {HTMLElement | null} */ (list.querySelector(`[data-control="${CSS.escape(focused)}"]`))?.focus({ preventScroll: true });
   }
 
   /**
@@ -99,6 +99,7 @@ export function mountQuickReplyEditor(element, { project, onChange }) {
     if (to === from || to < 0 || to >= rows.length) return;
     announcer.textContent = t('quick.moved', { label: rows[from].label, place: to + 1, count: rows.length });
     save(rows.toSpliced(from, 1).toSpliced(to, 0, rows[from]));
+    list.children[to].scrollIntoView({ block: 'nearest' });
   }
 
   /** @param {Row} [row] */
