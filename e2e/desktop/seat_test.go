@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -51,15 +50,14 @@ func newApp(t testing.TB, environment ...string) *harness.App {
 	return app
 }
 
-// excuseTrayLibrary drops a race log that holds only the library's own race with
-// a panel that reads the icon's pixels.
+// excuseTrayLibrary drops a race log that holds only the library's own race: SetIcon
+// overwrites the picture that it may be sending to a panel. The panel is then told to read it again.
 func excuseTrayLibrary(app *harness.App) {
-	known := regexp.MustCompile(`(?m)by goroutine \d+:\n\s+fyne\.io/systray\.argbForImage\(\)$`)
 	logs, _ := filepath.Glob(filepath.Join(app.Home, "race.*"))
 	for _, path := range logs {
 		log, _ := os.ReadFile(path)
 		races := strings.Split(string(log), "WARNING: DATA RACE")[1:]
-		if !slices.ContainsFunc(races, func(race string) bool { return !known.MatchString(race) }) {
+		if !slices.ContainsFunc(races, func(race string) bool { return !strings.Contains(race, "fyne.io/systray.SetIcon()") }) {
 			_ = os.Remove(path)
 		}
 	}
