@@ -48,6 +48,7 @@ func TestHTML(t *testing.T) {
 		"a | b\n--|--\n1":                               "<td>1</td>\n<td></td>",
 		"a\n|-|\nx \\|":                                 "<td>x |</td>",
 		"script:\n    - |":                              "<p>script:<br>\n- |</p>",
+		"a | b\n    - | --":                             "<p>a | b<br>\n- | --</p>",
 		"~1 &amp; \\* [x]":                              "~1 &amp; * [x]",
 		"https://a.example/?a&lt;b":                     `href="https://a.example/?a&amp;lt;b"`,
 		"<sam@a.example>":                               `href="mailto:sam@a.example"`,

@@ -53,7 +53,7 @@ func (wholeTables) Transform(paragraph *ast.Paragraph, reader text.Reader, conte
 // alignmentsOf returns nil for any line but the one under a table's header.
 func alignmentsOf(line text.Segment, source []byte) (columns []extra.Alignment) {
 	row := bytes.TrimSpace(line.Bytes(source))
-	if len(bytes.Trim(row, "-:| \t")) > 0 || !bytes.ContainsAny(row, "|:") || bytes.Equal(row, []byte("- |")) { // the last is YAML
+	if len(bytes.Trim(row, "-:| \t")) > 0 || !bytes.ContainsAny(row, "|:") || bytes.HasPrefix(row, []byte("- ")) { // an indented list item
 		return nil
 	}
 	for _, cell := range splitRow(line, source, false) {
