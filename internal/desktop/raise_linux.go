@@ -33,7 +33,7 @@ func MinimiseWindow(titles []string) bool {
 // WindowIsBehind reports whether there is a window with such a title, and none of them is active.
 func WindowIsBehind(titles []string) bool {
 	x := sharedX()
-	if x == nil || x.hasTitle(x.activeWindow(), titles) {
+	if x == nil || x.titleTest(titles)(x.activeWindow()) {
 		return false
 	}
 	_, found := x.titledWindow(titles)
@@ -60,14 +60,16 @@ func (x *xServer) titledWindow(titles []string) (xproto.Window, bool) {
 	if x == nil {
 		return 0, false
 	}
+	hasTitle := x.titleTest(titles)
 	for _, id := range slices.Backward(x.numbers(x.screen.Root, x.namedAtom("_NET_CLIENT_LIST_STACKING"))) {
-		if window := xproto.Window(id); x.hasTitle(window, titles) {
+		if window := xproto.Window(id); hasTitle(window) {
 			return window, true
 		}
 	}
 	return 0, false
 }
 
-func (x *xServer) hasTitle(window xproto.Window, titles []string) bool {
-	return containsAny(string(x.rawProperty(window, x.namedAtom("_NET_WM_NAME"))), titles)
+func (x *xServer) titleTest(titles []string) func(xproto.Window) bool {
+	name := x.namedAtom("_NET_WM_NAME")
+	return func(window xproto.Window) bool { return containsAny(string(x.rawProperty(window, name)), titles) }
 }
