@@ -53,11 +53,14 @@ func newApp(t testing.TB, environment ...string) *harness.App {
 // excuseTrayLibrary drops a race log that holds only the library's own race: SetIcon
 // overwrites the picture that it may be sending to a panel. The panel is then told to read it again.
 func excuseTrayLibrary(app *harness.App) {
+	other := func(race string) bool {
+		return !strings.Contains(race, "fyne.io/systray.SetIcon()") || !strings.Contains(race, "dbus/v5.(*Conn).handleCall()")
+	}
 	logs, _ := filepath.Glob(filepath.Join(app.Home, "race.*"))
 	for _, path := range logs {
 		log, _ := os.ReadFile(path)
 		races := strings.Split(string(log), "WARNING: DATA RACE")[1:]
-		if !slices.ContainsFunc(races, func(race string) bool { return !strings.Contains(race, "fyne.io/systray.SetIcon()") }) {
+		if !slices.ContainsFunc(races, other) {
 			_ = os.Remove(path)
 		}
 	}
